@@ -1,0 +1,14 @@
+package codebase;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Holds several uses of {@link CodebaseHttpClient}. */
+@Retention(RetentionPolicy.SOURCE)
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+public @interface CodebaseHttpClients {
+    /** The uses. */
+    CodebaseHttpClient[] value();
+}

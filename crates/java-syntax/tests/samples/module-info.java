@@ -1,0 +1,5 @@
+@Deprecated
+open module shop.stock {
+    requires transitive java.sql;
+    exports shop.stock to shop.orders;
+}

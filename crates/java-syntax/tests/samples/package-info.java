@@ -1,0 +1,5 @@
+/** Stock keeping. */
+@NonNullApi
+package shop.stock;
+
+import shop.base.NonNullApi;

@@ -1,0 +1,5 @@
+//! Declarations, tested as outlines of Java text.
+
+mod language;
+mod lombok;
+mod outline;

@@ -1,0 +1,81 @@
+//! The columns of the two tables: every key that a line of the export can have.
+
+use self::Type::{Boolean, Integer, Number, Text, Texts};
+
+#[derive(Clone, Copy)]
+pub(super) enum Type {
+    Text,
+    Integer,
+    Number,
+    Boolean,
+    Texts,
+}
+
+pub(super) type Columns = &'static [(&'static str, Type)];
+
+pub(super) const NODES: Columns = &[
+    ("id", Text),
+    ("kind", Text),
+    ("fqn", Text),
+    ("name", Text),
+    ("symbol_kind", Text),
+    ("role", Text),
+    ("declaring_role", Text),
+    ("microservice", Text),
+    ("module", Text),
+    ("file", Text),
+    ("line", Integer),
+    ("end_line", Integer),
+    ("is_test", Boolean),
+    ("synthetic", Boolean),
+    ("resolved", Boolean),
+    ("entry_point", Text),
+    ("package", Text),
+    ("parent_id", Text),
+    ("signature", Text),
+    ("modifiers", Texts),
+    ("annotations", Texts),
+    ("capabilities", Texts),
+    ("framework", Text),
+    ("route_kind", Text),
+    ("client_kind", Text),
+    ("producer_kind", Text),
+    ("target_service", Text),
+    ("method", Text),
+    ("path", Text),
+    ("path_template", Text),
+    ("path_regex", Text),
+    ("topic", Text),
+    ("broker", Text),
+    ("member_id", Text),
+    ("member_fqn", Text),
+    ("source_layer", Text),
+    ("caller_id", Text),
+    ("callee_simple", Text),
+    ("receiver_expr", Text),
+    ("arg_count", Integer),
+    ("gap_kind", Text),
+    ("reason", Text),
+];
+
+pub(super) const EDGES: Columns = &[
+    ("edge_type", Text),
+    ("from", Text),
+    ("to", Text),
+    ("line", Integer),
+    ("call_site_line", Integer),
+    ("call_site_byte", Integer),
+    ("arg_count", Integer),
+    ("confidence", Number),
+    ("strategy", Text),
+    ("resolved", Boolean),
+    ("receiver_type", Text),
+    ("receiver_type_id", Text),
+    ("mechanism", Text),
+    ("annotation", Text),
+    ("field_or_param", Text),
+    ("beans", Texts),
+    ("match", Text),
+    ("target_service", Text),
+    ("derivation", Text),
+];

@@ -1,0 +1,91 @@
+//! Stdio for MCP, which reports the end of its input only when every request has been answered.
+//!
+//! `rmcp` by itself waits five seconds for outstanding calls, and a first index can take longer.
+
+use std::collections::HashSet;
+use std::{io, thread};
+
+use rmcp::RoleServer;
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use tokio::io::{Empty, Stdout};
+use tokio::sync::{mpsc, watch};
+
+use crate::inbox::{self, Incoming};
+
+pub(crate) struct Stdio {
+    input: mpsc::Receiver<Incoming>,
+    output: AsyncRwTransport<RoleServer, Empty, Stdout>,
+    unanswered: watch::Sender<HashSet<RequestId>>,
+}
+
+impl Stdio {
+    pub(crate) fn start() -> io::Result<Self> {
+        let (sender, input) = mpsc::channel(1);
+        thread::Builder::new().name("stdin".into()).spawn(move || {
+            let mut stdin = io::stdin().lock();
+            while let Ok(Some(incoming)) = inbox::next(&mut stdin)
+                && sender.blocking_send(incoming).is_ok()
+            {}
+        })?;
+        let output = AsyncRwTransport::new(tokio::io::empty(), tokio::io::stdout());
+        Ok(Self { input, output, unanswered: watch::Sender::default() })
+    }
+}
+
+impl Transport<RoleServer> for Stdio {
+    type Error = io::Error;
+
+    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let answered = match &message {
+            JsonRpcMessage::Response(response) => Some(response.id.clone()),
+            JsonRpcMessage::Error(error) => error.id.clone(),
+            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
+        };
+        let (sending, unanswered) = (self.output.send(message), self.unanswered.clone());
+        async move {
+            let sent = sending.await;
+            unanswered.send_if_modified(|ids| answered.is_some_and(|id| ids.remove(&id)));
+            sent
+        }
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        loop {
+            let message = match self.input.recv().await {
+                Some(Incoming::Message(message)) => *message,
+                Some(Incoming::Refused(id, error)) => {
+                    self.unanswered.send_modify(|ids| ids.extend(id.clone()));
+                    // Apart from this future, which may be dropped at any await.
+                    tokio::spawn(self.send(ServerJsonRpcMessage::error(error, id)));
+                    continue;
+                }
+                None => {
+                    self.unanswered.subscribe().wait_for(HashSet::is_empty).await.ok()?;
+                    return None;
+                }
+            };
+            match &message {
+                JsonRpcMessage::Request(request) => {
+                    self.unanswered.send_if_modified(|ids| ids.insert(request.id.clone()));
+                }
+                JsonRpcMessage::Notification(notice) => {
+                    // A cancelled request gets no answer.
+                    if let ClientNotification::CancelledNotification(cancelled) = &notice.notification
+                        && let Some(id) = &cancelled.params.request_id
+                    {
+                        self.unanswered.send_if_modified(|ids| ids.remove(id));
+                    }
+                }
+                // The server asks nothing, and a stray answer before the handshake would end the session.
+                JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => continue,
+            }
+            return Some(message);
+        }
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        self.output.close().await
+    }
+}

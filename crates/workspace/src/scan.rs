@@ -1,0 +1,136 @@
+//! The list of a tree's files, and its upkeep after a few paths change.
+
+use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
+
+use seamline_jvm_build::path;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::config::CONFIG_FILE;
+use crate::file_kind::{IGNORE_FILES, MODULE_INFO};
+use crate::{FileKind, Problem, Stamp, Workspace, modules, output, walk};
+
+/// Each changed path costs a listing of every folder above it; past this many, one whole walk is cheaper.
+const MAX_PARTIAL_WALKS: usize = 32;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileEntry {
+    pub path: String,
+    pub kind: FileKind,
+    pub stamp: Stamp,
+}
+
+impl FileEntry {
+    /// Whether the layout depends on this file's text.
+    pub(crate) fn describes_modules(&self) -> bool {
+        self.kind == FileKind::Build || path::name(&self.path) == MODULE_INFO
+    }
+}
+
+/// What a walk found. Every list is sorted by path.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Scan {
+    pub files: Vec<FileEntry>,
+    /// The folders that were walked, and so the ones to watch.
+    pub folders: Vec<String>,
+    /// The tops of git repositories and submodules.
+    pub repositories: Vec<String>,
+    /// Nested git worktrees, which were left out: each is a root of its own.
+    pub worktrees: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+impl Scan {
+    pub fn file(&self, path: &str) -> Option<&FileEntry> {
+        let index = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(&self.files[index])
+    }
+
+    /// The problems of files and folders that are the project's own. A link out of the root is that only among sources.
+    pub fn unreached(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| {
+            problem.reason != walk::LINK_OUT || FileKind::of(&problem.path).is_some() || Self::in_sources(&problem.path)
+        })
+    }
+
+    /// Whether a path is at or below a module's `src`.
+    pub fn in_sources(path: &str) -> bool {
+        path.split('/').any(|folder| folder == "src")
+    }
+
+    /// Covers all that the layout is computed from.
+    pub fn layout_fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        for file in &self.files {
+            if file.describes_modules() || matches!(file.kind, FileKind::Config | FileKind::Dockerfile) {
+                (&file.path, file.stamp).hash(&mut hasher);
+            }
+        }
+        modules::set_folders(self).for_each(|folder| folder.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    pub(crate) fn refresh(&mut self, workspace: &Workspace, changed: &[String]) {
+        let affected: BTreeSet<&str> = changed.iter().map(|path| self.affected_by(workspace, path)).collect();
+        let is_outermost = |path: &&str| !path::ancestors(path).skip(1).any(|above| affected.contains(above));
+        let outermost: Vec<&str> = affected.iter().copied().filter(is_outermost).collect();
+        if outermost.len() > MAX_PARTIAL_WALKS {
+            *self = workspace.scan();
+            return;
+        }
+        for focus in outermost {
+            self.retain(|found| !path::is_within(found, focus));
+            self.append(walk::walk(workspace, focus));
+        }
+        self.sort();
+    }
+
+    /// The path at and below which a change to `changed` can alter a scan.
+    fn affected_by<'a>(&self, workspace: &Workspace, changed: &'a str) -> &'a str {
+        // A folder on the way may itself be new, gone or left out.
+        let is_settled = |folder: &str| {
+            self.folders.binary_search_by(|known| known.as_str().cmp(folder)).is_ok()
+                && workspace
+                    .root
+                    .join(folder)
+                    .and_then(|path| path.symlink_metadata().ok())
+                    .is_some_and(|it| it.is_dir())
+        };
+        let mut affected = changed;
+        while !affected.is_empty() && !is_settled(path::parent(affected)) {
+            affected = path::parent(affected);
+        }
+        let (parent, name) = (path::parent(affected), path::name(affected));
+        let rules_its_folder = affected == CONFIG_FILE
+            || name == ".git"
+            || IGNORE_FILES.contains(&name)
+            || output::marks_output(name)
+            || output::may_be_output(path::name(parent));
+        if rules_its_folder { parent } else { affected }
+    }
+
+    pub(crate) fn append(&mut self, mut other: Self) {
+        self.files.append(&mut other.files);
+        self.folders.append(&mut other.folders);
+        self.repositories.append(&mut other.repositories);
+        self.worktrees.append(&mut other.worktrees);
+        self.problems.append(&mut other.problems);
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.files.retain(|file| keep(&file.path));
+        self.problems.retain(|problem| keep(&problem.path));
+        for folders in [&mut self.folders, &mut self.repositories, &mut self.worktrees] {
+            folders.retain(|folder| keep(folder));
+        }
+    }
+
+    /// A stable sort, since it merges the runs that a refresh leaves in linear time.
+    pub(crate) fn sort(&mut self) {
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.problems.sort();
+        for folders in [&mut self.folders, &mut self.repositories, &mut self.worktrees] {
+            folders.sort();
+        }
+    }
+}

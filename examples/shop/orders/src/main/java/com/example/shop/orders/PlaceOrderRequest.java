@@ -1,0 +1,3 @@
+package com.example.shop.orders;
+
+public record PlaceOrderRequest(String customerEmail, String sku, int quantity) {}
