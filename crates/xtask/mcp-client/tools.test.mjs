@@ -35,9 +35,11 @@ const SAMPLES = {
     input: { cypher: "MATCH (h)-[:EXPOSES]->(:Route {path: $path}) RETURN h.fqn", params: { path: "/orders" } },
     expected: ["OrderController#place"],
   },
+  graph_diff: { input: { from_sha: "HEAD", to_sha: "HEAD" }, expected: ["unchanged"], outcome: "empty_verified" },
   graph_implementers: { input: { symbol: "OrderService" }, expected: ["DefaultOrderService"] },
   graph_neighbors: { input: { symbol: "OrderService", edge_kinds: ["CONTAINS"] }, expected: ["OrderService#place"] },
   graph_path: { input: { from: "POST /orders", to: "OrderPublisher#announce" }, expected: ["steps", "EXPOSES"] },
+  graph_taint: { input: { sinks: ["OrderPublisher#announce"] }, expected: ["OrderController#place", "steps"] },
   lsp_definition: { input: { ...UNSAVED, line: 0, col: 8 }, ...NO_SERVER },
   lsp_diagnostics: { input: UNSAVED, ...NO_SERVER },
   lsp_hover: { input: { ...UNSAVED, line: 0, col: 8 }, ...NO_SERVER },
@@ -90,6 +92,7 @@ test("the official SDK as a client", { timeout: 120_000 }, async (context) => {
   const root = editedShop();
   const args = ["serve", "--tools", "all", "--root", root];
   const env = { SEAMLINE_INDEX_DIR, SEAMLINE_LSP_GO, SEAMLINE_DEPS: "none" };
+  execFileSync(command, ["index", "--commit", "HEAD", "--root", root], { env: { ...process.env, ...env } });
   await client.connect(new StdioClientTransport({ command, args, env }));
   context.after(async () => {
     await client.close();
