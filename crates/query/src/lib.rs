@@ -56,7 +56,7 @@ pub use export::{TableFormat, export, export_tables};
 pub use facts::{Facts, HopRun, Reach, Walk};
 pub use failure::Failure;
 pub use host::{Commit, Committed, Host, Need, Summarize, View};
-pub use listings::LISTINGS;
+pub use listings::{LISTINGS, SERVICE_MAP};
 pub use project::take_project;
 pub use reply::{Format, Reply};
 pub use snapshots::{SnapshotRow, snapshots};

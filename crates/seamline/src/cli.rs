@@ -78,6 +78,8 @@ pub(crate) enum Builtin {
         #[arg(long, value_enum, default_value_t = Rendering::Text, help = FORMAT_HELP)]
         format: Rendering,
     },
+    /// Draw the services, and the HTTP calls and topics between them
+    Map(crate::map::Command),
     /// Write the whole graph, for other programs
     Export(export::Command),
     /// Set up search by meaning

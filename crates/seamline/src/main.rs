@@ -4,6 +4,7 @@ mod allowlist;
 mod cli;
 mod export;
 mod inbox;
+mod map;
 mod model;
 mod progress;
 mod project;
@@ -75,6 +76,9 @@ fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> 
         Action::Builtin(Builtin::Model(command)) => {
             Ok(writeln!(io::stdout(), "{}", model::run(&command)?).map(|()| ExitCode::SUCCESS)?)
         }
+        Action::Builtin(Builtin::Map(command)) => command
+            .run(&open(Freshness::Update))?
+            .map_or(Ok(ExitCode::SUCCESS), |(reply, format)| print(&reply, format)),
         Action::Builtin(Builtin::Export(command)) => {
             let project = open(Freshness::Update).pinned(command.at.revision())?;
             command.run(&project)?.iter().for_each(|warning| warn(warning));

@@ -1,6 +1,7 @@
 //! The command line's lists of seams. Each is `find` with the far ends joined in, and without a size limit.
 
 mod clients;
+mod map;
 mod routes;
 mod topics;
 
@@ -14,6 +15,9 @@ use crate::text::{Names, Text};
 /// They are declared like tools, and are not served.
 pub static LISTINGS: &[Declaration] =
     &[Declaration::of::<routes::Routes>(), Declaration::of::<clients::Clients>(), Declaration::of::<topics::Topics>()];
+
+/// Its subcommand is the binary's own, since that also draws it.
+pub static SERVICE_MAP: Declaration = Declaration::of::<map::Map>();
 
 trait Row: Serialize {
     const NOUN: &str;

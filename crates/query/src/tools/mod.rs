@@ -20,6 +20,7 @@ mod trace;
 use crate::Declaration;
 
 pub(crate) use find::matching;
+pub(crate) use overview::{Service, choose_service, keep_concerning, services};
 
 /// Every tool, in the order in which they are listed.
 pub static TOOLS: &[Declaration] = &[

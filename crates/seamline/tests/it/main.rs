@@ -19,6 +19,7 @@ mod history;
 mod identity;
 mod limits;
 mod lsp;
+mod map;
 mod mcp;
 mod messaging;
 mod models;

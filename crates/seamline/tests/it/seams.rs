@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::project::{Project, strings};
 
 /// A service with one class besides its application.
-fn service(name: &str, members: &str) -> String {
+pub(crate) fn service(name: &str, members: &str) -> String {
     format!(
         "//- {name}/pom.xml
 <project><groupId>g</groupId><artifactId>{name}</artifactId><version>1</version></project>
@@ -39,7 +39,7 @@ void list() { http.getForObject("http://orders-app/order", String.class); }
 void rates() { http.getForObject("https://api.example.com/rates", String.class); }
 public void purge(String rest) { http.delete(System.getenv("BASE") + "/carts/" + rest + System.getenv("MORE")); }"#;
 
-fn estate() -> Project {
+pub(crate) fn estate() -> Project {
     let test = r#"//- web/src/test/java/ApiTest.java
 class ApiTest { void t(org.springframework.web.client.RestTemplate http) { http.delete("http://orders-app/nothing"); } }"#;
     Project::new(&[&service("orders", ORDERS), &service("web", WEB), test].concat())

@@ -9,7 +9,8 @@ use seamline_store::{Select, Stored};
 use serde_json::json;
 use strum::VariantArray;
 
-use self::rows::{Coverage, Estate, Exchange, Inbound, Service};
+pub(crate) use self::rows::Service;
+use self::rows::{Coverage, Estate, Exchange, Inbound};
 use crate::connection::{Connection, Standing, route_of};
 use crate::failure::{Failure, Result};
 use crate::gaps;
@@ -50,18 +51,11 @@ impl Tool for Overview {
         let mut connections = in_production(graph)?;
         let mut services = services(graph, &connections)?;
         let asked = self.service.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        let chosen = asked.map(|name| choose(graph, &services, name)).transpose()?;
+        let chosen = asked.map(|name| choose_service(graph, &services, name)).transpose()?;
         let is_chosen = |name: &str| chosen.as_deref().is_none_or(|chosen| chosen == name);
         services.retain(|service| is_chosen(&service.name));
 
-        // A request whose target is unknown may be to the chosen service, wherever it starts.
-        let routes: Vec<_> =
-            production_routes(graph)?.filter(|it| is_chosen(graph.owner(it.holder().entry()))).collect();
-        connections.retain(|it| {
-            is_chosen(it.source(graph))
-                || it.destination(graph).is_some_and(is_chosen)
-                || (it.standing == Standing::Unknown && routes.iter().any(|route| it.could_reach(graph, route)))
-        });
+        let routes = keep_concerning(graph, &mut connections, &is_chosen)?;
         notes.gaps.extend(gap_rows(gaps::of_estate(graph, &connections, chosen.as_deref())?));
         let own: Vec<_> = connections.iter().copied().filter(|it| is_chosen(it.source(graph))).collect();
 
@@ -81,7 +75,23 @@ impl Tool for Overview {
     }
 }
 
-fn choose(graph: &Graph, services: &[Service], asked: &str) -> Result<String> {
+/// Keeps the connections from or to the chosen services, and gives those services' routes. A request whose target is
+/// unknown may be to them, wherever it starts.
+pub(crate) fn keep_concerning<'g>(
+    graph: &'g Graph,
+    connections: &mut Vec<&Connection>,
+    is_chosen: &impl Fn(&str) -> bool,
+) -> Result<Vec<&'g Stored<Node>>> {
+    let routes: Vec<_> = production_routes(graph)?.filter(|it| is_chosen(graph.owner(it.holder().entry()))).collect();
+    connections.retain(|it| {
+        is_chosen(it.source(graph))
+            || it.destination(graph).is_some_and(is_chosen)
+            || (it.standing == Standing::Unknown && routes.iter().any(|route| it.could_reach(graph, route)))
+    });
+    Ok(routes)
+}
+
+pub(crate) fn choose_service(graph: &Graph, services: &[Service], asked: &str) -> Result<String> {
     let names = || services.iter().map(|service| service.name.as_str());
     names().find(|name| *name == asked).or_else(|| graph.service_named(asked)).map(str::to_owned).ok_or_else(|| {
         let nearest = did_you_mean(asked, names());
@@ -94,7 +104,7 @@ fn production_routes<'g>(graph: &'g Graph) -> Result<impl Iterator<Item = &'g St
 }
 
 /// Sorted by name. Code that belongs to no service stands under its module's path.
-fn services(graph: &Graph, connections: &[&Connection]) -> Result<Vec<Service>> {
+pub(crate) fn services(graph: &Graph, connections: &[&Connection]) -> Result<Vec<Service>> {
     fn entry<'s>(services: &'s mut BTreeMap<String, Service>, name: &str) -> &'s mut Service {
         services.entry(name.to_owned()).or_insert_with(|| Service { name: name.to_owned(), ..Service::default() })
     }

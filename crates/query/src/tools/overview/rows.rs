@@ -32,10 +32,10 @@ row! {
 }
 
 #[derive(Default, Serialize)]
-pub(super) struct Service {
-    pub(super) name: String,
+pub(crate) struct Service {
+    pub(crate) name: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) aliases: Vec<String>,
+    pub(crate) aliases: Vec<String>,
     /// Absent where it is the name.
     #[serde(rename = "module", skip_serializing_if = "Option::is_none")]
     pub(super) folder: Option<String>,
@@ -45,9 +45,9 @@ pub(super) struct Service {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) roles: BTreeMap<Role, usize>,
     #[serde(skip_serializing_if = "is_zero")]
-    pub(super) routes: usize,
+    pub(crate) routes: usize,
     #[serde(skip_serializing_if = "is_zero")]
-    pub(super) listeners: usize,
+    pub(crate) listeners: usize,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) calls: BTreeSet<String>,
     /// The candidates of its ambiguous clients.
