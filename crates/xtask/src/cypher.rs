@@ -33,7 +33,6 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 pub(crate) fn compare(binary: &Path, folder: Option<&Path>) -> Result<()> {
     let (ladybug, scratch) = (Ladybug::get()?, tempfile::tempdir()?);
-    ladybug.lint()?;
     let root = folder.map_or_else(|| project::root().join("examples/shop"), Path::to_owned);
     let seamline = |arguments: &[&str]| command(binary, &root, scratch.path(), arguments);
     let tables = Tables::read(&process::output(&mut seamline(&["export", "--format", "jsonl"]))?)?;

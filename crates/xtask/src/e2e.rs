@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
 use crate::jdk::JdkChoice;
-use crate::{accuracy, cypher, lsp, process, project, scip_overlay, search, stress, tables};
+use crate::{accuracy, corpus, cypher, lsp, process, project, scip_overlay, search, stress, tables};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -28,6 +28,8 @@ enum Test {
     Accuracy,
     /// `graph_cypher` gives the rows that LadybugDB gives. Needs Python and pip
     Cypher,
+    /// The corpus's centralities agree with `NetworkX`, and its diagrams and distances with GUDHI. Needs Python and pip
+    Corpus,
     /// The annotations that users copy compile without a warning. Needs a JDK
     Annotations,
     /// The program that asks go/types passes gofmt and go vet. Needs Go
@@ -52,6 +54,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Test::McpClient => mcp_client(&binary),
             Test::Accuracy => accuracy(&binary, &options.jdk),
             Test::Cypher => cypher::compare(&binary, None),
+            Test::Corpus => corpus::references::check(&binary),
             Test::Annotations => annotations(&options.jdk),
             Test::GoOracle => accuracy::go::lint_oracle(),
             Test::Scip => scip_overlay::check(&binary),

@@ -2,10 +2,12 @@
 
 mod accuracy;
 mod bench;
+mod corpus;
 mod cypher;
 mod e2e;
 mod export;
 mod install;
+mod java_text;
 mod jdk;
 mod kotlin;
 mod lsp;
@@ -14,6 +16,7 @@ mod measure;
 mod mutants;
 mod process;
 mod project;
+mod python;
 mod scip_accuracy;
 mod scip_overlay;
 mod search;
@@ -36,6 +39,8 @@ enum Task {
     AccuracyGo(accuracy::go::Options),
     /// Time Seamline beside CodeGraph
     Bench(bench::Options),
+    /// Score and time the corpus tools
+    Corpus(corpus::Options),
     /// Compare the rows of `graph_cypher` with LadybugDB's
     Cypher(cypher::Options),
     /// Time `graph_cypher`
@@ -65,6 +70,7 @@ fn main() -> ExitCode {
         Task::Accuracy(options) => accuracy::run(&options),
         Task::AccuracyGo(options) => accuracy::go::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Corpus(options) => corpus::run(&options),
         Task::Cypher(options) => cypher::run(&options),
         Task::CypherSpeed(options) => cypher::speed::run(&options),
         Task::E2e(options) => e2e::run(&options),

@@ -1,5 +1,7 @@
 //! Takes the comments out of Java source, and keeps the first sentence of each Javadoc.
 
+use crate::java_text;
+
 pub(super) struct Stripped {
     /// Its lines keep their numbers.
     pub code: String,
@@ -9,15 +11,10 @@ pub(super) struct Stripped {
 
 pub(super) fn strip(source: &str) -> Stripped {
     let (mut code, mut rest, mut docs) = (String::new(), source, Vec::new());
-    while let Some(at) = rest.find(['/', '"', '\'']) {
+    while let Some(at) = rest.find(java_text::OPENERS) {
         code.push_str(&rest[..at]);
         rest = &rest[at..];
-        let (length, is_comment) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), true),
-            [b'/', b'*', ..] => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), true),
-            [b'/', ..] => (1, false),
-            _ => (literal_length(rest), false),
-        };
+        let (length, is_comment) = java_text::opaque(rest);
         let (piece, after) = rest.split_at(length);
         code.extend(piece.chars().filter(|c| !is_comment || *c == '\n'));
         docs.extend(
@@ -31,15 +28,6 @@ pub(super) fn strip(source: &str) -> Stripped {
     code.push_str(rest);
     let line = |end: usize| code[..code.len() - code[end..].trim_start().len()].matches('\n').count() as u32 + 1;
     Stripped { sentences: docs.into_iter().map(|(end, sentence)| (line(end), sentence)).collect(), code }
-}
-
-fn literal_length(text: &str) -> usize {
-    let quote = if text.starts_with(r#"""""#) { &text[..3] } else { &text[..1] };
-    let mut at = quote.len();
-    while at < text.len() && !text.as_bytes()[at..].starts_with(quote.as_bytes()) {
-        at += if text.as_bytes()[at] == b'\\' { 2 } else { 1 };
-    }
-    (at + quote.len()).min(text.len())
 }
 
 /// Absent where it has under three words, or is another method's.
