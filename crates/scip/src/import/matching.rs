@@ -109,6 +109,7 @@ impl<'a> Trial<'a> {
             }
         }
         marks.sort_by_key(|mark| mark.range.start);
+        drop_padding(&mut marks, text);
 
         let mut aliases = FxHashSet::default();
         let verdicts: Vec<_> = marks.iter().map(|mark| judge(mark, text, &imports, &mut aliases)).collect();
@@ -130,6 +131,17 @@ impl<'a> Trial<'a> {
         }
         trial
     }
+}
+
+/// rust-analyzer also gives an operator's symbol to the blanks on either side of it.
+fn drop_padding(marks: &mut Vec<Mark<'_>>, text: &str) {
+    let is_blank = |mark: &Mark<'_>| text[mark.range.clone()].trim().is_empty();
+    let operators = marks.iter().filter(|mark| !is_blank(mark) && !text[mark.range.clone()].contains(is_word));
+    let sides: FxHashSet<_> =
+        operators.flat_map(|it| [(it.symbol, it.range.start), (it.symbol, it.range.end)]).collect();
+    let touches_operator =
+        |it: &Mark<'_>| [it.range.start, it.range.end].iter().any(|&at| sides.contains(&(it.symbol, at)));
+    marks.retain(|mark| !(is_blank(mark) && touches_operator(mark)));
 }
 
 fn mark<'a>(occurrence: &'a Occurrence, names: &'a Names<'a>, grid: &Grid<'_>) -> Option<Mark<'a>> {

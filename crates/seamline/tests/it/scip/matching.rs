@@ -38,6 +38,22 @@ fn drops_a_file_that_changed_before_the_import() {
 }
 
 #[test]
+fn allows_for_the_blanks_around_an_operator() {
+    for (with_operator, said) in [(true, "2 files covered"), (false, "1 dropped out")] {
+        let project = Project::new(&SHOP.replace("return 1", "return 1 + 2"));
+        let mut index =
+            index_of(&project, "", &SHOP_INDEX.replace("Total().\n//-", "Total().\nlib + Int#add().\n//-"), utf16);
+        let occurrences = &mut index.documents[0].occurrences;
+        let operator = occurrences.pop().unwrap();
+        for shift in [-1, 0, 1].into_iter().filter(|shift| *shift != 0 || with_operator) {
+            occurrences.push(operator.clone());
+            occurrences.last_mut().unwrap().range[1..].iter_mut().for_each(|column| *column += shift);
+        }
+        assert!(import(&project, &index).contains(said), "{said}");
+    }
+}
+
+#[test]
 fn waits_for_the_text_that_a_document_carries() {
     let project = Project::new(SHOP);
     let mut index = index_of(&project, "", SHOP_INDEX, utf16);
