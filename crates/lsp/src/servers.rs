@@ -101,6 +101,12 @@ impl Servers {
         Self { root: root.to_owned(), settings: Settings(environment), limit, sessions: Default::default() }
     }
 
+    /// For each language, the program that would be started.
+    pub fn programs(&self) -> impl Iterator<Item = (&'static str, Result<PathBuf>)> {
+        let program = |language| self.settings.command(language, &self.root).map(|it| it.get_program().into());
+        LANGUAGES.iter().map(move |language| (language.key, program(language)))
+    }
+
     /// `file` is relative to the root, with `..` and links resolved. `content` stands in for its text on disk.
     pub fn source(&self, file: &str, content: Option<String>) -> Result<Source> {
         let path = self.root.join(file);

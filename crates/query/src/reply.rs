@@ -8,11 +8,11 @@ use crate::failure::{Cause, Failure, Result};
 use crate::graph::Graph;
 use crate::host::{Context, Host, Need};
 use crate::lookup::Candidates;
-use crate::mermaid;
 use crate::notes::{GapRow, Hint, Notes, Omitted};
 use crate::row::NodeRef;
 use crate::spelling::short_sha;
-use crate::text::{Names, Text};
+use crate::text::{Names, Text, joined};
+use crate::{markdown, mermaid};
 
 /// The most bytes in a reply whose caller did not ask for a size.
 pub(crate) const BUDGET: usize = 10_000;
@@ -24,12 +24,16 @@ pub enum Format {
     Text,
     /// Text, for a reply that has no diagram.
     Mermaid,
+    /// Text, for a reply that has no such form.
+    Markdown,
 }
 
 /// A rendered reply.
 #[derive(Debug)]
 pub struct Reply {
     pub success: bool,
+    /// Whether the call was answered. A check that fails has been.
+    pub has_answer: bool,
     /// Without a final line break.
     pub text: String,
     pub facts: Facts,
@@ -76,6 +80,11 @@ pub(crate) trait Body: Serialize {
 
     /// In Mermaid's language.
     fn diagram(&self, _: &Names) -> Option<String> {
+        None
+    }
+
+    /// The blocks under the headline.
+    fn markdown(&self) -> Option<Vec<String>> {
         None
     }
 
@@ -203,9 +212,10 @@ fn render<B: Body>(context: &Context, failed: Option<Outcome>, mut notes: Notes,
             Format::Json => serde_json::to_string(&envelope).expect("a reply has only strings for keys"),
             Format::Text => envelope.to_text(&names),
             Format::Mermaid => envelope.to_diagram(&names).unwrap_or_else(|| envelope.to_text(&names)),
+            Format::Markdown => envelope.to_markdown(&names).unwrap_or_else(|| envelope.to_text(&names)),
         };
         if text.len() < BUDGET || !body.shrink_from(text.len()) {
-            return Reply { success, text, facts };
+            return Reply { success, has_answer: success || body.failure().is_some(), text, facts };
         }
         facts.was_shrunk = true;
     }
@@ -240,6 +250,22 @@ impl<B: Body> Envelope<'_, B> {
         let omitted = self.omitted.iter().map(|it| format!("omitted {} {}", it.count, it.what.replace('_', " ")));
         let comments = [self.standing()].into_iter().chain(gaps).chain(omitted).chain(self.advisories.iter().cloned());
         Some(comments.fold(self.body.diagram(names)?, |text, comment| text + "\n  %% " + &mermaid::escaped(&comment)))
+    }
+
+    fn to_markdown(&self, names: &Names) -> Option<String> {
+        let mut blocks = vec![format!("## Seamline: {}", markdown::prose(&self.body.headline(names)))];
+        let label = if self.success { "Note" } else { "Result" };
+        blocks.extend(self.message.map(|message| format!("**{label}:** {}", markdown::prose(message))));
+        blocks.extend(self.body.markdown()?);
+        if !self.gaps.is_empty() {
+            let gaps = self.gaps.iter().map(|GapRow { file, line, reason }| {
+                format!("- {}: {}", markdown::code(&format!("{file}:{line}")), markdown::prose(reason))
+            });
+            let more = self.omitted.iter().filter(|it| it.what == "gaps").map(|it| format!("- and {} more", it.count));
+            blocks.extend(["### Gaps, which could add to this".to_owned(), joined(gaps.chain(more), "\n")]);
+        }
+        blocks.extend(self.advisories.iter().map(|advisory| format!("**Note:** {}", markdown::prose(advisory))));
+        Some(blocks.join("\n\n"))
     }
 
     fn to_text(&self, names: &Names) -> String {

@@ -45,7 +45,7 @@ pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
 }
 
 /// `1 file`, `2 files`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     let ending = match number {
         1 => "",
         _ if noun.ends_with("ch") => "es",

@@ -40,8 +40,11 @@ pub(crate) trait Tool: Argument {
     const FAILURE_STATUS: Option<&str> = None;
     /// The arguments that `tools/list` gives without help or keys, to save room. `describe_api` has them in full.
     const TERSE: &[&str] = &[];
+    /// Those that it leaves out, since no agent needs them.
+    const UNLISTED: &[&str] = &[];
     /// Whether its reply can be drawn.
     const HAS_DIAGRAM: bool = false;
+    const HAS_MARKDOWN: bool = false;
     /// A call that gives the first argument of a pair also overrules a project's default for the second.
     const OVERRULES: &[[&str; 2]] = &[];
 
@@ -69,7 +72,9 @@ pub struct Declaration {
     pub description: &'static str,
     pub commands: &'static [Command],
     pub has_diagram: bool,
+    pub has_markdown: bool,
     terse: &'static [&'static str],
+    unlisted: &'static [&'static str],
     shape: fn() -> Shape,
     run: fn(&Value, &dyn Host, Format) -> Reply,
 }
@@ -82,7 +87,9 @@ impl Declaration {
             description: T::DESCRIPTION,
             commands: T::COMMANDS,
             has_diagram: T::HAS_DIAGRAM,
+            has_markdown: T::HAS_MARKDOWN,
             terse: T::TERSE,
+            unlisted: T::UNLISTED,
             shape: T::shape,
             run: run::<T>,
         }
@@ -104,6 +111,9 @@ impl Declaration {
             if let Some(property) = schema["properties"][name].as_object_mut() {
                 property.retain(|key, _| key != "description" && key != "properties");
             }
+        }
+        if let Some(properties) = schema["properties"].as_object_mut() {
+            properties.retain(|name, _| !self.unlisted.contains(&name.as_str()));
         }
         schema
     }

@@ -1,5 +1,7 @@
 //! The command line: the built-in subcommands, joined by those that the tools declare.
 
+use std::fmt;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,8 +10,9 @@ use clap::{Args, FromArgMatches, Subcommand, ValueEnum};
 use seamline_query::{Declaration, Format, ToolSet};
 use serde_json::Value;
 
+use crate::mcp::inbox;
 use crate::snapshots::{self, AtCommit};
-use crate::{export, inbox, model, tool_commands};
+use crate::{export, help, http, model, setup, tool_commands};
 
 pub(crate) struct Invocation {
     pub(crate) options: Options,
@@ -34,6 +37,8 @@ pub(crate) enum Action {
 
 #[derive(Subcommand)]
 pub(crate) enum Builtin {
+    /// Register the server with your agent, and give the agent a guide to it
+    Setup(setup::Command),
     /// Build or update the index, or store the snapshot of a commit
     Index {
         /// The project's folder, as with --root
@@ -52,11 +57,15 @@ pub(crate) enum Builtin {
         #[arg(long, value_enum, default_value_t = Rendering::Text, help = FORMAT_HELP)]
         format: Rendering,
     },
-    /// Serve the tools over MCP, on stdin and stdout
+    /// Serve the tools over MCP, on stdin and stdout or over HTTP
     Serve {
         /// The sets of tools to serve, separated by commas
         #[arg(long, value_name = "SETS", value_delimiter = ',', default_value = "core", value_parser = sets_parser())]
         tools: Vec<Sets>,
+        /// Serve streamable HTTP at /mcp, on a port or an IP:PORT [default: 127.0.0.1:7326]. Any address but loopback
+        /// needs a bearer token in `SEAMLINE_HTTP_TOKEN`
+        #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "7326", value_parser = http::address)]
+        http: Option<SocketAddr>,
         #[arg(long, value_enum, default_value_t = Rendering::Json, help = FORMAT_HELP)]
         format: Rendering,
     },
@@ -97,6 +106,13 @@ pub(crate) enum Builtin {
         #[arg(long, value_enum, default_value_t = Rendering::Text, help = FORMAT_HELP)]
         format: Rendering,
     },
+    /// Check the index, the agents' settings and the optional parts, and say how to mend them
+    Doctor {
+        #[arg(long, value_enum, default_value_t = Rendering::Text, help = FORMAT_HELP)]
+        format: Rendering,
+    },
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
     /// Sum up the usage log, as evidence for tuning the defaults of `trace`
     Usage {
         #[arg(long, value_enum, default_value_t = Rendering::Text, help = FORMAT_HELP)]
@@ -133,7 +149,16 @@ impl Sets {
     }
 }
 
-fn sets_parser() -> impl TypedValueParser<Value = Sets> {
+impl fmt::Display for Sets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::One(set) => set.fmt(f),
+            Self::All => f.write_str("all"),
+        }
+    }
+}
+
+pub(crate) fn sets_parser() -> impl TypedValueParser<Value = Sets> {
     let names = ToolSet::ALL.iter().map(ToString::to_string).chain(["all".to_owned()]);
     PossibleValuesParser::new(names).map(|name| name.parse().map_or(Sets::All, Sets::One))
 }
@@ -143,15 +168,19 @@ fn json(text: &str) -> Result<Value, String> {
         .map_err(|error| format!("{}. Give one JSON object, in quotes for the shell", inbox::explain(&error)))
 }
 
+pub(crate) fn command() -> clap::Command {
+    let command = clap::Command::new("seamline").version(env!("CARGO_PKG_VERSION"));
+    let command = Builtin::augment_subcommands(Options::augment_args(command)).subcommands(tool_commands::all());
+    help::with_examples(command)
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+}
+
 impl Invocation {
     /// Exits with status 2 on wrong usage.
     pub(crate) fn parse() -> Self {
-        let command = clap::Command::new("seamline").version(env!("CARGO_PKG_VERSION"));
-        let mut command = Builtin::augment_subcommands(Options::augment_args(command))
-            .subcommands(tool_commands::all())
-            .about(env!("CARGO_PKG_DESCRIPTION"))
-            .subcommand_required(true)
-            .arg_required_else_help(true);
+        let mut command = command();
         let matches = command.get_matches_mut();
         let options = Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let action = matches.subcommand().and_then(|(name, matches)| tool_commands::action(name, matches));

@@ -2,21 +2,22 @@
 
 mod allowlist;
 mod cli;
+mod doctor;
 mod export;
-mod inbox;
+mod help;
+mod http;
 mod map;
+mod mcp;
 mod model;
 mod progress;
 mod project;
 mod projects;
-mod server;
+mod setup;
 mod snapshots;
 mod tool_commands;
-mod transport;
 mod usage;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -53,7 +54,9 @@ fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> 
             print(&projects.call(&tool, arguments, format.into()), format.into())
         }
         Action::Builtin(Builtin::Check { allowlist, format }) => {
-            check(&open(Freshness::Update), &allowlist, format.into())
+            let (project, format) = (open(Freshness::Update), format.into());
+            let verdict = allowlist::read(&project, &allowlist).map(|it| seamline_query::check(&project, &it, format));
+            print_or_refuse(&project, verdict, format)
         }
         Action::Builtin(Builtin::Index { dir, full, scip, no_scip, at, format }) => {
             let (project, format) = (Project::open(dir.or(root).as_deref(), Freshness::Trust), format.into());
@@ -72,6 +75,14 @@ fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> 
         Action::Builtin(Builtin::Status { format }) => {
             print(&seamline_query::status(&open(Freshness::Report), format.into()), format.into())
         }
+        Action::Builtin(Builtin::Setup(command)) => command.run(root.as_deref(), frozen).map(|()| ExitCode::SUCCESS),
+        Action::Builtin(Builtin::Doctor { format }) => {
+            let (report, success) = doctor::run(&open(Freshness::Update), format.into());
+            print_to_stdout(&report, success)
+        }
+        Action::Builtin(Builtin::Completions { shell }) => {
+            Ok(help::print_completions(shell, cli::command()).map(|()| ExitCode::SUCCESS)?)
+        }
         Action::Builtin(Builtin::Usage { format }) => usage(&open(Freshness::Frozen), format.into()),
         Action::Builtin(Builtin::Model(command)) => {
             Ok(writeln!(io::stdout(), "{}", model::run(&command)?).map(|()| ExitCode::SUCCESS)?)
@@ -84,13 +95,17 @@ fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> 
             command.run(&project)?.iter().for_each(|warning| warn(warning));
             Ok(ExitCode::SUCCESS)
         }
-        Action::Builtin(Builtin::Serve { tools, format }) => {
+        Action::Builtin(Builtin::Serve { tools, http, format }) => {
             let projects = Projects::new(&roots, unless_frozen(Freshness::Watch), sets(&tools));
             // A client may start the server anywhere, and is better told in a reply why that folder will not do.
-            if root.is_some() {
+            if root.is_some() || http.is_some() {
                 projects.check_roots()?;
             }
-            server::serve(projects, format.into()).map(|()| ExitCode::SUCCESS)
+            let server = mcp::Server::new(projects, format.into());
+            match http {
+                Some(address) => match mcp::http::serve(&server, address)? {},
+                None => mcp::stdio::serve(server).map(|()| ExitCode::SUCCESS),
+            }
         }
     }
 }
@@ -113,14 +128,6 @@ fn index(project: &Project, full: bool, format: Format) -> Result<ExitCode, Fail
     print(&reply, format)
 }
 
-/// Findings are the command's output, so they go to stdout although they make it fail.
-fn check(project: &Project, files: &[PathBuf], format: Format) -> Result<ExitCode, Failure> {
-    match allowlist::read(project, files) {
-        Ok(allowlist) => print_to_stdout(&seamline_query::check(project, &allowlist, format)),
-        Err(failure) => print(&failure.into_reply(project, format), format),
-    }
-}
-
 fn usage(project: &Project, format: Format) -> Result<ExitCode, Failure> {
     match project.root().and_then(|root| usage::report(root, format)) {
         Ok(report) => Ok(writeln!(io::stdout(), "{report}").map(|()| ExitCode::SUCCESS)?),
@@ -134,17 +141,17 @@ fn print_or_refuse(project: &Project, reply: Result<Reply, Failure>, format: For
 
 /// JSON is for programs, which read failures from stdout too.
 fn print(reply: &Reply, format: Format) -> Result<ExitCode, Failure> {
-    if !reply.success && format != Format::Json {
+    if !reply.has_answer && format != Format::Json {
         warn(&reply.text);
         return Ok(ExitCode::FAILURE);
     }
-    print_to_stdout(reply)
+    print_to_stdout(&reply.text, reply.success)
 }
 
-fn print_to_stdout(reply: &Reply) -> Result<ExitCode, Failure> {
-    match writeln!(io::stdout(), "{}", reply.text) {
+fn print_to_stdout(text: &str, success: bool) -> Result<ExitCode, Failure> {
+    match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(if reply.success { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+        _ => Ok(if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
     }
 }
 

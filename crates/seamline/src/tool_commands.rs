@@ -1,11 +1,11 @@
 //! Turns the tools' declarations into subcommands. Values stay text, which the tools decode and check.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgAction, ArgMatches, ValueEnum};
+use clap::{Arg, ArgAction, ArgMatches};
 use seamline_query::{Command, Declaration, Format, LISTINGS, Parameter, Shape, TOOLS};
 use serde_json::{Map, Value};
 
-use crate::cli::{Action, FORMAT_HELP, Rendering};
+use crate::cli::{Action, FORMAT_HELP};
 
 const FORMAT: &str = "format";
 
@@ -39,8 +39,14 @@ pub(crate) fn all() -> impl Iterator<Item = clap::Command> {
 }
 
 fn format_parser(tool: &Declaration) -> impl TypedValueParser<Value = Format> + use<> {
-    let names = ["text", "json"].into_iter().chain(tool.has_diagram.then_some("mermaid"));
-    PossibleValuesParser::new(names).map(|name| Rendering::from_str(&name, false).map_or(Format::Mermaid, Format::from))
+    let formats = [
+        ("text", Format::Text, true),
+        ("json", Format::Json, true),
+        ("mermaid", Format::Mermaid, tool.has_diagram),
+        ("markdown", Format::Markdown, tool.has_markdown),
+    ];
+    PossibleValuesParser::new(formats.iter().filter(|(.., is_offered)| *is_offered).map(|(name, ..)| *name))
+        .map(move |chosen| formats.iter().find(|(name, ..)| *name == chosen).map_or(Format::Text, |it| it.1))
 }
 
 fn argument(parameter: &Parameter) -> Arg {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
 use crate::jdk::JdkChoice;
-use crate::{accuracy, corpus, cypher, lsp, process, project, scip_overlay, search, stress, tables};
+use crate::{accuracy, corpus, cypher, install, lsp, process, project, scip_overlay, search, stress, tables};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -22,7 +22,7 @@ pub(crate) struct Options {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Test {
-    /// The official TypeScript SDK calls every tool. Needs Node.js 20 and npm
+    /// The official TypeScript SDK calls every tool, and uses each transport and handshake. Needs Node.js 20 and npm
     McpClient,
     /// The calls of java.net.http are bound as javac binds them. Needs a JDK with its sources
     Accuracy,
@@ -44,6 +44,8 @@ enum Test {
     Tables,
     /// Every stress trial, with few rounds. Needs git and a Unix shell
     Stress,
+    /// The release workflow passes actionlint, and the CI script shellcheck. Needs micromamba
+    Scripts,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -61,6 +63,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Test::Search => search::check(&binary),
             Test::Lsp => lsp::check(&binary, &options.jdk.get()?),
             Test::Tables => tables::check(&binary, &options.jdk.get()?),
+            Test::Scripts => scripts(),
             Test::Stress => stress::run_briefly(&binary),
         };
         result.with_context(|| format!("the test {test:?} failed"))?;
@@ -76,7 +79,7 @@ fn mcp_client(binary: &Path) -> Result<()> {
     npm(&["run", "--silent", "lint"])?;
     let index = tempfile::tempdir()?;
     let mut node = Command::new("node");
-    node.current_dir(&folder).args(["--test", "tools.test.mjs"]);
+    node.current_dir(&folder).args(["--test", "--test-concurrency=1", "tools.test.mjs", "transports.test.mjs"]);
     process::show(node.env("SEAMLINE_BINARY", binary).env("SEAMLINE_INDEX_DIR", index.path()))
 }
 
@@ -92,6 +95,15 @@ fn accuracy(binary: &Path, jdk: &JdkChoice) -> Result<()> {
     let gate = "accuracy java.net.http --min-precision 0.999 --min-recall 0.995 --show 10".split(' ').map(OsStr::new);
     let paths = [OsStr::new("--binary"), binary.as_os_str(), OsStr::new("--jdk-home"), jdk.home.as_os_str()];
     accuracy::run(&accuracy::Options::try_parse_from(gate.chain(paths))?)
+}
+
+fn scripts() -> Result<()> {
+    let home = project::target().join("linters");
+    install::from_conda(&home, &["actionlint=1.7.12", "shellcheck=0.11.0"])?;
+    let [actionlint, shellcheck] = ["actionlint", "shellcheck"].map(|name| home.join("bin").join(name));
+    let (root, workflow) = (project::root(), ".github/workflows/release.yml");
+    process::show(Command::new(actionlint).current_dir(root).arg("-shellcheck").arg(&shellcheck).arg(workflow))?;
+    process::show(Command::new(shellcheck).current_dir(root).arg(".ci/run"))
 }
 
 fn annotations(jdk: &JdkChoice) -> Result<()> {

@@ -25,8 +25,8 @@ pub(crate) enum Level {
 
 #[derive(Serialize)]
 pub(crate) struct Assessment {
-    level: Level,
-    reasons: Vec<String>,
+    pub(super) level: Level,
+    pub(super) reasons: Vec<String>,
 }
 
 impl Assessment {

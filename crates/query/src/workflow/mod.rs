@@ -3,6 +3,7 @@
 
 pub(crate) mod assessment;
 pub(crate) mod callers;
+mod comment;
 pub(crate) mod coverage;
 pub(crate) mod evidence;
 pub(crate) mod impact;

@@ -12,6 +12,7 @@ use super::section::Sections;
 use super::{callers, routes, tests};
 use crate::failure::Result;
 use crate::graph::Graph;
+use crate::markdown;
 use crate::notes::{Notes, Omitted};
 use crate::reply::{BUDGET, Body};
 use crate::row::row;
@@ -54,6 +55,8 @@ pub(crate) struct Findings {
 pub(crate) struct Report {
     #[serde(skip)]
     headline: String,
+    #[serde(skip)]
+    pub(crate) verdict: Option<String>,
     /// By the folder of each repository.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     base_commits: BTreeMap<String, String>,
@@ -89,6 +92,7 @@ impl Report {
         }
         Ok(Self {
             headline,
+            verdict: None,
             base_commits,
             risk: Assessment::of_risk(&impact, risks),
             confidence: Assessment::of_confidence(graph, &impact, &uncovered, notes),
@@ -97,6 +101,11 @@ impl Report {
             test_commands,
             next_steps,
         })
+    }
+
+    /// Absent where there is nothing to report.
+    pub(crate) fn risk(&self) -> Option<Level> {
+        (!self.is_empty()).then_some(self.risk.level)
     }
 }
 
@@ -129,6 +138,10 @@ impl Body for Report {
         self.sections.is_empty()
     }
 
+    fn failure(&self) -> Option<String> {
+        self.verdict.clone()
+    }
+
     fn headline(&self, _: &Names) -> String {
         self.headline.clone()
     }
@@ -149,6 +162,21 @@ impl Body for Report {
             let call = tool.zip(args.as_ref()).map(|(tool, args)| format!(" ({tool} {args})"));
             text.line(format_args!("next: {action}{}", call.unwrap_or_default()));
         }
+    }
+
+    fn markdown(&self) -> Option<Vec<String>> {
+        if self.is_empty() {
+            return Some(Vec::new());
+        }
+        let judged = |title, it: &Assessment| {
+            format!("- **{title}: {}.** Why: {}.", it.level, markdown::prose(&it.reasons.join("; ")))
+        };
+        let mut blocks = vec![[judged("Risk", &self.risk), judged("Confidence", &self.confidence)].join("\n")];
+        blocks.extend(self.sections.to_markdown());
+        if !self.test_commands.is_empty() {
+            blocks.extend(["To run the tests:".to_owned(), markdown::block("sh", &self.test_commands).join("\n")]);
+        }
+        Some(blocks)
     }
 
     fn shrink_from(&mut self, bytes: usize) -> bool {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use seamline_model::Key;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::comment;
 use super::evidence::Evidence;
 use crate::excerpt::Excerpt;
 use crate::failure::{Failure, Result};
@@ -142,6 +143,14 @@ impl Sections {
         });
         let sources = self.all.iter().flat_map(|section| &section.rows).filter_map(|row| row.source.as_ref());
         cut.chain(Excerpt::omitted(sources)).collect()
+    }
+
+    /// Those that have rows, with the breaks first.
+    pub(super) fn to_markdown(&self) -> Vec<String> {
+        let shown = self.all.iter().filter(|section| !section.rows.is_empty());
+        let mut blocks: Vec<_> = shown.map(|it| comment::section(it.name, it.total - it.offset, &it.rows)).collect();
+        blocks.sort_by_key(|block| !block.starts_with('#'));
+        blocks
     }
 
     /// `after` may add lines to a section.

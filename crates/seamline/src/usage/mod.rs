@@ -88,7 +88,7 @@ pub(crate) fn report(root: &Root, format: Format) -> Result<String, Failure> {
     };
     let report = Report::new(&records, damaged_lines, message);
     Ok(match format {
-        Format::Text | Format::Mermaid => text::render(&report),
+        Format::Text | Format::Mermaid | Format::Markdown => text::render(&report),
         Format::Json => serde_json::to_string(&report).expect("a report has only strings and numbers for keys"),
     })
 }

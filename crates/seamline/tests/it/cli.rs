@@ -163,7 +163,7 @@ fn the_export_is_closed_and_the_same_at_any_path() {
 #[test]
 fn a_closed_pipe_ends_the_output_quietly() {
     let shop = Project::shop();
-    for arguments in [&["export"][..], &["find", "symbol"]] {
+    for arguments in [&["export"][..], &["find", "symbol"], &["completions", "zsh"], &["doctor"], &["--help"]] {
         let mut child = shop.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();

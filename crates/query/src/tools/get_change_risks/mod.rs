@@ -1,9 +1,11 @@
 //! `get_change_risks`: what an edit has changed since a commit, what that breaks, and what to run.
 
+mod gate;
 mod reach;
 mod rows;
 mod scope;
 
+use self::gate::Gate;
 use self::rows::{BREAKS, CHANGES};
 use self::scope::Scope;
 use crate::breaks::{self, Break, Effect};
@@ -37,6 +39,8 @@ arguments! {
         limit: Option<Limit>,
         /// From `cursors`.
         cursor: Option<String>,
+        /// For CI: fail on a certain break, on a risk from this level up, or on a gap.
+        fail_on: Vec<Gate>,
     }
 }
 
@@ -50,6 +54,8 @@ impl Tool for GetChangeRisks {
         operands: &["paths"],
         presets: &[],
     }];
+    const UNLISTED: &[&str] = &["fail_on"];
+    const HAS_MARKDOWN: bool = true;
 
     type Reply = Report;
 
@@ -89,7 +95,9 @@ impl Tool for GetChangeRisks {
         let base_commits = scope::commits(&past.origins);
         let findings =
             Findings { headline, base_commits, risks, uncovered: scope.uncovered, first_steps, last_steps: Vec::new() };
-        Report::new(graph, sections, impact, findings, notes)
+        let mut report = Report::new(graph, sections, impact, findings, notes)?;
+        report.verdict = gate::verdict(&self.fail_on, &breaks, report.risk(), notes);
+        Ok(report)
     }
 }
 

@@ -3,6 +3,7 @@
 mod bases;
 mod breaks;
 mod changes;
+mod comment;
 mod seams;
 
 use std::fs;

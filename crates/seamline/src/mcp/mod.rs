@@ -1,4 +1,8 @@
-//! The MCP server, on stdin and stdout.
+//! The MCP server, whichever transport carries it.
+
+pub(crate) mod http;
+pub(crate) mod inbox;
+pub(crate) mod stdio;
 
 use std::sync::Arc;
 
@@ -6,45 +10,36 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use seamline_query::{Failure, Format, TOOLS};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use seamline_query::{Format, TOOLS};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use crate::projects::Projects;
-use crate::transport::Stdio;
 
-const INSTRUCTIONS: &str = "A graph of this project's code, current with the files on disk. Wherever a tool takes an \
-    id, pass a name such as Type#method. Read `outcome`: complete and empty_verified mean that nothing known is \
-    missing; partial and stale list in `gaps` the places to read yourself. Calls by reflection are not seen.";
+const INSTRUCTIONS: &str = "A graph of this project's code, current with the files on disk. Ask it before you search \
+    for usages: `neighbors` for callers, `trace` for a whole flow across services, `get_edit_plan` before an edit and \
+    `get_change_risks` after, `search` when you have no name. Wherever a tool takes an id, pass a name such as \
+    Type#method. Read `outcome`: complete and empty_verified mean that nothing known is missing; partial and stale \
+    list in `gaps` the places to read yourself. Use grep for docs, templates, other languages and reflection.";
 
 /// Further calls wait their turn, so that a flood of them cannot start a thread each.
 const CONCURRENT_CALLS: usize = 8;
 
-struct Server {
+const MAX_REQUEST_BYTES: usize = 4 << 20;
+
+#[derive(Clone)]
+pub(crate) struct Server {
     projects: Arc<Projects>,
     format: Format,
-    turns: Semaphore,
+    turns: Arc<Semaphore>,
 }
 
-/// Serves until stdin closes and all that was asked is answered.
-pub(crate) fn serve(projects: Projects, format: Format) -> Result<(), Failure> {
-    projects.open_all();
-    let failed = |error: &dyn std::error::Error| Failure::new(format!("the MCP session failed: {error}"));
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|error| failed(&error))?;
-    let server = Server { projects: Arc::new(projects), format, turns: Semaphore::new(CONCURRENT_CALLS) };
-    let ended = runtime.block_on(async {
-        match server.serve(Stdio::start().map_err(|error| failed(&error))?).await {
-            Ok(session) => session.waiting().await.map(drop).map_err(|error| failed(&error)),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(failed(&error)),
-        }
-    });
-    // An update that is cut short commits nothing, so there is no need to wait for one.
-    runtime.shutdown_background();
-    ended
+impl Server {
+    pub(crate) fn new(projects: Projects, format: Format) -> Self {
+        Self { projects: Arc::new(projects), format, turns: Arc::new(Semaphore::new(CONCURRENT_CALLS)) }
+    }
 }
 
 impl ServerHandler for Server {

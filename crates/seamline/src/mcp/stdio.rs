@@ -5,23 +5,44 @@
 use std::collections::HashSet;
 use std::{io, thread};
 
-use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{RoleServer, ServiceExt};
+use seamline_query::Failure;
 use tokio::io::{Empty, Stdout};
 use tokio::sync::{mpsc, watch};
 
-use crate::inbox::{self, Incoming};
+use super::Server;
+use super::inbox::{self, Incoming};
 
-pub(crate) struct Stdio {
+/// Serves until stdin closes and all that was asked is answered.
+pub(crate) fn serve(server: Server) -> Result<(), Failure> {
+    server.projects.open_all();
+    let failed = |error: &dyn std::error::Error| Failure::new(format!("the MCP session failed: {error}"));
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|error| failed(&error))?;
+    let ended = runtime.block_on(async {
+        match server.serve(Stdio::start().map_err(|error| failed(&error))?).await {
+            Ok(session) => session.waiting().await.map(drop).map_err(|error| failed(&error)),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(failed(&error)),
+        }
+    });
+    // An update that is cut short commits nothing, so there is no need to wait for one.
+    runtime.shutdown_background();
+    ended
+}
+
+struct Stdio {
     input: mpsc::Receiver<Incoming>,
     output: AsyncRwTransport<RoleServer, Empty, Stdout>,
     unanswered: watch::Sender<HashSet<RequestId>>,
 }
 
 impl Stdio {
-    pub(crate) fn start() -> io::Result<Self> {
+    fn start() -> io::Result<Self> {
         let (sender, input) = mpsc::channel(1);
         thread::Builder::new().name("stdin".into()).spawn(move || {
             let mut stdin = io::stdin().lock();

@@ -8,7 +8,7 @@ use rmcp::model::{ClientJsonRpcMessage, RequestId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-const MAX_LINE_BYTES: usize = 4 << 20;
+use super::MAX_REQUEST_BYTES;
 
 /// How far a longer line is searched for its id, which some clients write last.
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
@@ -30,10 +30,10 @@ struct Request {
 pub(crate) fn next(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     loop {
         let mut line = Vec::new();
-        if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        if input.take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
             return Ok(None);
         }
-        if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+        if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
             return refuse_long_line(&line, input).map(Some);
         }
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
@@ -58,7 +58,7 @@ fn refuse_long_line(start: &[u8], input: &mut impl BufRead) -> io::Result<Incomi
     let searched = io::BufReader::new(start.chain(&mut rest).take(MAX_SEARCHED_BYTES));
     let id = serde_json::from_reader(searched).ok().map(|request: Request| request.id);
     io::copy(&mut rest, &mut io::sink())?;
-    let message = format!("The request is over the limit of {} MiB. Split it into several.", MAX_LINE_BYTES >> 20);
+    let message = format!("The request is over the limit of {} MiB. Split it into several.", MAX_REQUEST_BYTES >> 20);
     Ok(Incoming::Refused(id, ErrorData::invalid_request(message, None)))
 }
 
