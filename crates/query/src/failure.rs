@@ -5,6 +5,7 @@ use std::{fmt, io};
 use crate::lookup::Candidates;
 use crate::reply::Outcome;
 use crate::row::NodeRef;
+use crate::tools::Suggestions;
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -22,6 +23,8 @@ pub(crate) enum Cause {
     },
     Ambiguous(Candidates),
     AmbiguousProject(Vec<String>),
+    /// A name fits nothing in the corpus, or too much.
+    Corpus(Suggestions),
     /// The first index is still being built.
     NotIndexedYet,
     /// Building the index anew would mend it.
@@ -57,8 +60,9 @@ impl Failure {
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
-        match self.cause {
+        match &self.cause {
             Cause::Unsupported => Outcome::Unsupported,
+            Cause::Corpus(suggestions) if suggestions.is_ambiguity() => Outcome::Ambiguous,
             Cause::Ambiguous(_) | Cause::AmbiguousProject(_) => Outcome::Ambiguous,
             Cause::NotIndexedYet => Outcome::Partial,
             _ => Outcome::Error,

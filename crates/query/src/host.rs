@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
+use seamline_corpus::Shelf;
 use seamline_git::Companion;
 use seamline_lsp::Servers;
 use seamline_model::Generation;
@@ -76,6 +77,11 @@ pub trait Host: Sync {
 
     /// What gives vectors to search, if the host has any.
     fn lane(&self) -> Option<&Lane> {
+        None
+    }
+
+    /// The corpus that the user named.
+    fn corpus(&self) -> Option<&Shelf> {
         None
     }
 

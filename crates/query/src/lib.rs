@@ -64,4 +64,4 @@ pub use snapshots::{SnapshotRow, snapshots};
 pub use spelling::count;
 pub use status::{status, summary};
 pub use tool::{Command, Declaration, ToolSet, call};
-pub use tools::TOOLS;
+pub use tools::{TOOLS, corpus_labels, corpus_status};

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use rustc_hash::FxHashSet;
-use seamline_model::{EntryPoint, Node};
+use seamline_model::{EntryPoint, Generation, Node};
 use seamline_store::{Direction, Problem, Stored};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -28,6 +28,13 @@ pub(crate) struct Notes {
     pub(crate) advisories: Vec<String>,
     /// For the host, not for the caller.
     pub(crate) walk: Option<Walk>,
+    /// What a reply that reads the corpus stands on, in place of the index.
+    pub(crate) corpus: Option<CorpusState>,
+}
+
+pub(crate) struct CorpusState {
+    pub(crate) generation: Generation,
+    pub(crate) changed_files: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]

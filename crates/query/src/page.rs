@@ -85,13 +85,22 @@ impl<R> Page<R> {
     }
 
     pub(crate) fn omitted(&self) -> Vec<Omitted> {
-        let how = "cut to fit 10 KB; pass next_offset as offset, or set limit".to_owned();
+        self.omitted_by("limit")
+    }
+
+    /// For a tool whose argument for the number of rows is named `limit`.
+    pub(crate) fn omitted_by(&self, limit: &str) -> Vec<Omitted> {
+        let how = format!("cut to fit 10 KB; pass next_offset as offset, or set {limit}");
         (self.cut > 0).then_some(Omitted { what: "results", count: self.cut, how }).into_iter().collect()
     }
 
     pub(crate) fn write_position(&self, text: &mut Text) {
+        self.write_position_by("limit", text);
+    }
+
+    pub(crate) fn write_position_by(&self, limit: &str, text: &mut Text) {
         match self.next_offset() {
-            Some(next) => text.line(format_args!("{} more: set offset={next}, or a higher limit", self.total - next)),
+            Some(next) => text.line(format_args!("{} more: set offset={next}, or a higher {limit}", self.total - next)),
             None if self.rows.is_empty() && self.total > 0 => text.line("the offset is past the last row"),
             None => {}
         }

@@ -12,6 +12,7 @@ use crate::notes::{GapRow, Hint, Notes, Omitted};
 use crate::row::NodeRef;
 use crate::spelling::short_sha;
 use crate::text::{Names, Text, joined};
+use crate::tools::Suggestions;
 use crate::{markdown, mermaid};
 
 /// The most bytes in a reply whose caller did not ask for a size.
@@ -170,8 +171,14 @@ fn render<B: Body>(context: &Context, failed: Option<Outcome>, mut notes: Notes,
     let repo_commit_sha = graph.and_then(Graph::sha);
     // A commit's graph is a cache, whose own count of updates would mean nothing to the caller.
     let current = graph.filter(|_| repo_commit_sha.is_none());
-    let generation = current.map_or_else(|| context.host.generation(), |graph| graph.generation());
-    let changed_files = graph.map_or(&[][..], |graph| &graph.view.changed_files);
+    let corpus = notes.corpus.take();
+    let (generation, changed_files) = match &corpus {
+        Some(corpus) => (corpus.generation, &corpus.changed_files[..]),
+        None => (
+            current.map_or_else(|| context.host.generation(), |graph| graph.generation()),
+            graph.map_or(&[][..], |graph| &graph.view.changed_files),
+        ),
+    };
     if let Some(notice) = graph.and_then(|graph| graph.view.notice.clone()) {
         notes.advisories.insert(0, notice);
         notes.advisories.truncate(Notes::MOST);
@@ -192,7 +199,8 @@ fn render<B: Body>(context: &Context, failed: Option<Outcome>, mut notes: Notes,
         None => Outcome::Complete,
     };
     let success = outcome > Outcome::Ambiguous;
-    list_gaps(&mut notes, changed_files, delay.is_some());
+    let remedy = if corpus.is_some() { "run `seamline corpus build`" } else { "run `seamline index`" };
+    list_gaps(&mut notes, changed_files, if delay.is_some() { "ask again" } else { remedy });
     let names = Names::new(graph);
     let mut facts = Facts { outcome: outcome.to_string(), walk: notes.walk.take(), ..Facts::default() };
     loop {
@@ -221,7 +229,7 @@ fn render<B: Body>(context: &Context, failed: Option<Outcome>, mut notes: Notes,
     }
 }
 
-fn list_gaps(notes: &mut Notes, changed_files: &[String], is_catching_up: bool) {
+fn list_gaps(notes: &mut Notes, changed_files: &[String], remedy: &str) {
     notes.gaps.sort();
     notes.gaps.dedup();
     let total = changed_files.len() + notes.gaps.len();
@@ -229,8 +237,7 @@ fn list_gaps(notes: &mut Notes, changed_files: &[String], is_catching_up: bool) 
     notes.gaps = changed_files.iter().map(changed).chain(notes.gaps.drain(..)).take(LISTED_GAPS).collect();
     let how = match changed_files {
         [] => notes.way_to_gaps.unwrap_or("`seamline export` has them all"),
-        _ if is_catching_up => "ask again",
-        _ => "run `seamline index`",
+        _ => remedy,
     };
     notes.omit("gaps", total - notes.gaps.len(), how);
 }
@@ -303,6 +310,8 @@ struct Refusal {
     candidates: Option<Candidates>,
     #[serde(rename = "candidates", skip_serializing_if = "Vec::is_empty")]
     projects: Vec<ProjectCandidate>,
+    #[serde(flatten)]
+    suggestions: Option<Suggestions>,
     /// Present where the answer is not a failure, only not there yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     results: Option<[(); 0]>,
@@ -323,6 +332,7 @@ impl Refusal {
                 projects: paths.into_iter().map(|project| ProjectCandidate { project }).collect(),
                 ..Self::default()
             },
+            Cause::Corpus(suggestions) => Self { status, suggestions: Some(suggestions), ..Self::default() },
             Cause::NotIndexedYet => Self { status, results: Some([]), ..Self::default() },
             _ => Self { status, ..Self::default() },
         }
@@ -341,6 +351,7 @@ impl Body for Refusal {
     fn write(&self, text: &mut Text) {
         text.lines(self.projects.iter().map(|candidate| &candidate.project));
         text.near_matches(&self.near_matches);
+        self.suggestions.iter().for_each(|suggestions| suggestions.write(text));
         text.nodes(self.candidates.iter().flat_map(Candidates::nodes));
     }
 

@@ -56,6 +56,7 @@ pub(crate) trait Tool: Argument {
 /// A subcommand that calls a tool. Each argument that is not an operand or preset becomes a flag.
 #[derive(Debug)]
 pub struct Command {
+    /// Two words make it a subcommand of the first.
     pub name: &'static str,
     pub about: &'static str,
     /// The arguments that are given by position.

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::mcp::inbox;
 use crate::snapshots::{self, AtCommit};
-use crate::{export, help, http, model, setup, tool_commands};
+use crate::{corpus, export, help, http, model, setup, tool_commands};
 
 pub(crate) struct Invocation {
     pub(crate) options: Options,
@@ -28,6 +28,9 @@ pub(crate) struct Options {
     /// Write nothing: answer from the index as it is, and say so if files have changed since
     #[arg(long, global = true, display_order = 1001)]
     pub(crate) frozen: bool,
+    /// The folder of the corpus, for `corpus` and its tools [default: `METACODING_CTKR_DATA_DIR`]
+    #[arg(long, global = true, value_name = "DIR", display_order = 1002)]
+    pub(crate) corpus: Option<PathBuf>,
 }
 
 pub(crate) enum Action {
@@ -89,6 +92,9 @@ pub(crate) enum Builtin {
     },
     /// Draw the services, and the HTTP calls and topics between them
     Map(crate::map::Command),
+    /// Find what recurs across many repositories
+    #[command(subcommand)]
+    Corpus(corpus::Command),
     /// Write the whole graph, for other programs
     Export(export::Command),
     /// Set up search by meaning
@@ -170,7 +176,9 @@ fn json(text: &str) -> Result<Value, String> {
 
 pub(crate) fn command() -> clap::Command {
     let command = clap::Command::new("seamline").version(env!("CARGO_PKG_VERSION"));
-    let command = Builtin::augment_subcommands(Options::augment_args(command)).subcommands(tool_commands::all());
+    let command = Builtin::augment_subcommands(Options::augment_args(command))
+        .mut_subcommand("corpus", |corpus| corpus.subcommands(tool_commands::under(Some("corpus"))))
+        .subcommands(tool_commands::under(None));
     help::with_examples(command)
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .subcommand_required(true)
@@ -193,6 +201,9 @@ impl Invocation {
             && options.frozen
         {
             command.error(ErrorKind::ArgumentConflict, "`snapshots remove` writes, so it cannot take --frozen").exit();
+        }
+        if options.frozen && matches!(&action, Action::Builtin(Builtin::Corpus(corpus)) if corpus.writes()) {
+            command.error(ErrorKind::ArgumentConflict, "this command writes, so it cannot take --frozen").exit();
         }
         if let Action::Builtin(Builtin::Index { dir, .. }) = &action {
             if options.frozen {

@@ -2,6 +2,7 @@
 
 mod allowlist;
 mod cli;
+mod corpus;
 mod doctor;
 mod export;
 mod help;
@@ -39,18 +40,20 @@ fn main() -> ExitCode {
 }
 
 fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> {
-    let Options { roots, frozen } = options;
+    let Options { roots, frozen, corpus } = options;
+    let corpus = corpus::shelf(corpus);
     let unless_frozen = |freshness| if frozen { Freshness::Frozen } else { freshness };
     let root = roots.first().cloned();
-    let open = |freshness| Project::open(root.as_deref(), unless_frozen(freshness));
+    let open = |freshness| Project::open(root.as_deref(), unless_frozen(freshness)).with_corpus(corpus.clone());
     match action {
         Action::Tool { tool, arguments, format } => {
             let project = open(Freshness::Update).taking_snapshots(tool.name == "graph_diff" && !frozen);
             print(&project.answer(|project| tool.call(project, &arguments, format)), format)
         }
         Action::Builtin(Builtin::Call { tool, arguments, format }) => {
-            let projects =
-                Projects::new(&roots, unless_frozen(Freshness::Update), ToolSet::ALL.to_vec()).for_one_call();
+            let projects = Projects::new(&roots, unless_frozen(Freshness::Update), ToolSet::ALL.to_vec())
+                .for_one_call()
+                .with_corpus(corpus);
             print(&projects.call(&tool, arguments, format.into()), format.into())
         }
         Action::Builtin(Builtin::Check { allowlist, format }) => {
@@ -90,13 +93,14 @@ fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> 
         Action::Builtin(Builtin::Map(command)) => command
             .run(&open(Freshness::Update))?
             .map_or(Ok(ExitCode::SUCCESS), |(reply, format)| print(&reply, format)),
+        Action::Builtin(Builtin::Corpus(command)) => command.run(corpus),
         Action::Builtin(Builtin::Export(command)) => {
             let project = open(Freshness::Update).pinned(command.at.revision())?;
             command.run(&project)?.iter().for_each(|warning| warn(warning));
             Ok(ExitCode::SUCCESS)
         }
         Action::Builtin(Builtin::Serve { tools, http, format }) => {
-            let projects = Projects::new(&roots, unless_frozen(Freshness::Watch), sets(&tools));
+            let projects = Projects::new(&roots, unless_frozen(Freshness::Watch), sets(&tools)).with_corpus(corpus);
             // A client may start the server anywhere, and is better told in a reply why that folder will not do.
             if root.is_some() || http.is_some() {
                 projects.check_roots()?;

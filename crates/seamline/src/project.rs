@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+use seamline_corpus::Shelf;
 use seamline_git::{Companion, Histories};
 use seamline_history::{History, Opened, Revision};
 use seamline_indexer::{Indexer, Options, Since, Update};
@@ -82,6 +83,7 @@ pub(crate) struct Project {
     hop_run: Mutex<HopRun>,
     lane: Option<Arc<Lane>>,
     servers: Option<Servers>,
+    corpus: Option<Arc<Shelf>>,
 }
 
 impl Project {
@@ -129,6 +131,7 @@ impl Project {
             histories: Histories::default(),
             hop_run: Mutex::default(),
             servers: None,
+            corpus: None,
         }
     }
 
@@ -136,6 +139,10 @@ impl Project {
     pub(crate) fn with_language_servers(self, limit: Duration) -> Self {
         let servers = self.root().ok().map(|root| Servers::new(root.path(), Box::new(|name| env::var_os(name)), limit));
         Self { servers, ..self }
+    }
+
+    pub(crate) fn with_corpus(self, corpus: Option<Arc<Shelf>>) -> Self {
+        Self { corpus, ..self }
     }
 
     pub(crate) fn taking_snapshots(self, takes_snapshots: bool) -> Self {
@@ -305,6 +312,10 @@ impl Host for Project {
 
     fn lane(&self) -> Option<&Lane> {
         self.lane.as_deref()
+    }
+
+    fn corpus(&self) -> Option<&Shelf> {
+        self.corpus.as_deref()
     }
 
     fn language_servers(&self) -> Result<Option<&Servers>, Failure> {

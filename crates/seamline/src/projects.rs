@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use seamline_corpus::Shelf;
 use seamline_query::{Failure, Format, Reply, ToolSet};
 use seamline_workspace::Root;
 use serde_json::Value;
@@ -26,6 +27,7 @@ pub(crate) struct Projects {
     freshness: Freshness,
     sets: Vec<ToolSet>,
     lsp_limit: Duration,
+    corpus: Option<Arc<Shelf>>,
     opened: Mutex<BTreeMap<PathBuf, Arc<Project>>>,
 }
 
@@ -45,15 +47,21 @@ impl Projects {
         Self {
             roots: roots.map_err(Unavailable::from),
             spellings: folders.to_vec(),
-            freshness,
+            // The corpus's tools need no index.
+            freshness: if sets == [ToolSet::Corpus] { Freshness::Frozen } else { freshness },
             sets,
             lsp_limit: LSP_LIMIT,
+            corpus: None,
             opened: Mutex::default(),
         }
     }
 
     pub(crate) fn for_one_call(self) -> Self {
         Self { lsp_limit: ONE_SHOT_LSP_LIMIT, ..self }
+    }
+
+    pub(crate) fn with_corpus(self, corpus: Option<Arc<Shelf>>) -> Self {
+        Self { corpus, ..self }
     }
 
     pub(crate) fn check_roots(&self) -> Result<(), Failure> {
@@ -77,7 +85,7 @@ impl Projects {
         let project = match name.and_then(|name| self.choose(name.as_deref())) {
             Ok(root) => self.open(&root),
             // A tool that reads no graph still answers.
-            Err(cause) => Arc::new(Project::new(Err(cause), self.freshness, self.sets.clone())),
+            Err(cause) => Arc::new(self.project(Err(cause))),
         };
         project.answer(|project| seamline_query::call(project, tool, &arguments, format))
     }
@@ -85,12 +93,12 @@ impl Projects {
     fn open(&self, root: &Root) -> Arc<Project> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         opened.retain(|path, _| path.is_dir());
-        let open = || {
-            Arc::new(
-                Project::new(Ok(root.clone()), self.freshness, self.sets.clone()).with_language_servers(self.lsp_limit),
-            )
-        };
+        let open = || Arc::new(self.project(Ok(root.clone())).with_language_servers(self.lsp_limit));
         opened.entry(root.path().to_owned()).or_insert_with(open).clone()
+    }
+
+    fn project(&self, root: Result<Root, Unavailable>) -> Project {
+        Project::new(root, self.freshness, self.sets.clone()).with_corpus(self.corpus.clone())
     }
 
     fn choose(&self, name: Option<&str>) -> Result<Root, Unavailable> {

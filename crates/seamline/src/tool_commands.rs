@@ -17,8 +17,13 @@ fn open_parameters(tool: &Declaration, command: &Command) -> impl Iterator<Item 
     tool.parameters().into_iter().filter(|parameter| command.presets.iter().all(|(name, _)| *name != parameter.name))
 }
 
-pub(crate) fn all() -> impl Iterator<Item = clap::Command> {
-    declared().map(|(tool, command)| {
+/// The subcommands of `parent`, or without one those of `seamline` itself.
+pub(crate) fn under(parent: Option<&str>) -> impl Iterator<Item = clap::Command> {
+    let own = declared().filter_map(move |(tool, command)| {
+        let (found, name) = command.name.split_once(' ').unzip();
+        (found == parent).then_some((tool, command, name.unwrap_or(command.name)))
+    });
+    own.map(|(tool, command, name)| {
         let mut args = Vec::new();
         for parameter in open_parameters(tool, command) {
             match &parameter.shape {
@@ -31,10 +36,7 @@ pub(crate) fn all() -> impl Iterator<Item = clap::Command> {
             }
         }
         let format = Arg::new(FORMAT).long(FORMAT).value_name("FORMAT").value_parser(format_parser(tool));
-        clap::Command::new(command.name)
-            .about(command.about)
-            .args(args)
-            .arg(format.default_value("text").help(FORMAT_HELP))
+        clap::Command::new(name).about(command.about).args(args).arg(format.default_value("text").help(FORMAT_HELP))
     })
 }
 
@@ -94,6 +96,9 @@ fn negation(name: &str) -> String {
 
 /// The call that a subcommand stands for, if a tool declares it.
 pub(crate) fn action(name: &str, matches: &ArgMatches) -> Option<Action> {
+    if let Some((child, matches)) = matches.subcommand() {
+        return action(&format!("{name} {child}"), matches);
+    }
     let (tool, command) = declared().find(|(_, command)| command.name == name)?;
     let mut arguments = given(open_parameters(tool, command), matches);
     arguments.extend(command.presets.iter().map(|&(name, value)| (name.to_owned(), value.into())));

@@ -24,6 +24,12 @@ const NO_SERVER = { outcome: "unsupported", expected: ["go install"] };
 const SAMPLES = {
   code_search: { input: { query: '"/orders"', kind: "annotation_arg" }, expected: ["OrderController", "symbol_id"] },
   code_search_regex: { input: { pattern: "class \\w+Exception" }, expected: ["class OutOfStockException"] },
+  ctkr_centrality_query: { input: { metric: "pagerank", kind: "class", repo: "orders" }, expected: ["cluster_id"] },
+  ctkr_motif_search: { input: { edge_kinds: ["INJECTS"], repo_coverage_min: 2 }, expected: ["-INJECTS->"] },
+  ctkr_nearest_symbols: { input: { qualified_name: "StockController", k: 20 }, expected: ["OrderController"] },
+  ctkr_pattern_search: { input: { source_kind: "motif", label: "controller" }, expected: ["derived", "snippet"] },
+  ctkr_role_equivalent: { input: { qualified_name: "StockRepository", k: 3 }, expected: ["OrderRepository"] },
+  ctkr_shape_distance: { input: { repo_a: "orders" }, expected: ["inventory"] },
   describe: { input: { id: "DefaultOrderService" }, expected: ["SERVICE", "DefaultOrderService.java", "edge_summary"] },
   describe_api: { input: {}, expected: ["neighbors", "CALLS"] },
   find: { input: { kind: "route", filter: { microservice: "orders" } }, expected: ["GET /orders/{id}"] },
@@ -90,9 +96,11 @@ function editedShop() {
 
 test("the official SDK as a client", { timeout: 120_000 }, async (context) => {
   const root = editedShop();
-  const args = ["serve", "--tools", "all", "--root", root];
+  const corpus = ["--corpus", join(root, ".corpus")];
+  const args = ["serve", "--tools", "all", "--root", root, ...corpus];
   const env = { SEAMLINE_INDEX_DIR, SEAMLINE_LSP_GO, SEAMLINE_DEPS: "none" };
   execFileSync(command, ["index", "--commit", "HEAD", "--root", root], { env: { ...process.env, ...env } });
+  execFileSync(command, ["corpus", "build", root, ...corpus], { env: { SEAMLINE_DEPS: "none" }, stdio: "ignore" });
   await client.connect(new StdioClientTransport({ command, args, env }));
   context.after(async () => {
     await client.close();

@@ -1,6 +1,7 @@
 //! The registry. A new tool is a file here and a line in `TOOLS`.
 
 mod code_search;
+mod corpus;
 mod describe;
 mod describe_api;
 mod find;
@@ -19,6 +20,8 @@ mod trace;
 
 use crate::Declaration;
 
+pub(crate) use corpus::Suggestions;
+pub use corpus::{corpus_labels, corpus_status};
 pub(crate) use find::matching;
 pub(crate) use overview::{Service, choose_service, keep_concerning, services};
 
@@ -48,4 +51,10 @@ pub static TOOLS: &[Declaration] = &[
     Declaration::of::<lsp::Definition>(),
     Declaration::of::<lsp::References>(),
     Declaration::of::<lsp::Diagnostics>(),
+    Declaration::of::<corpus::MotifSearch>(),
+    Declaration::of::<corpus::NearestSymbols>(),
+    Declaration::of::<corpus::RoleEquivalent>(),
+    Declaration::of::<corpus::PatternSearch>(),
+    Declaration::of::<corpus::ShapeDistance>(),
+    Declaration::of::<corpus::CentralityQuery>(),
 ];

@@ -7,6 +7,7 @@ mod brownfield;
 mod cases;
 mod cli;
 mod code_search;
+mod corpus;
 mod cypher;
 mod export;
 mod files;

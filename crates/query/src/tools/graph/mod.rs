@@ -15,7 +15,7 @@ use crate::edge_key::CONTAINS;
 
 /// A stored kind of edge. These tools call `DECLARES` by its other name.
 #[derive(Clone, Copy, PartialEq)]
-struct Kind(EdgeKind);
+pub(super) struct Kind(pub(super) EdgeKind);
 
 impl Kind {
     const ALL: &[EdgeKind] = <EdgeKind as strum::VariantArray>::VARIANTS;
