@@ -92,6 +92,8 @@ pub(crate) enum Builtin {
     },
     /// Draw the services, and the HTTP calls and topics between them
     Map(crate::map::Command),
+    /// Browse the map and the code behind it, on a local page
+    Ui(crate::ui::Command),
     /// Find what recurs across many repositories
     #[command(subcommand)]
     Corpus(corpus::Command),

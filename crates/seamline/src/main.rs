@@ -16,6 +16,7 @@ mod projects;
 mod setup;
 mod snapshots;
 mod tool_commands;
+mod ui;
 mod usage;
 
 use std::io::{self, Write};
@@ -93,6 +94,9 @@ fn run(Invocation { options, action }: Invocation) -> Result<ExitCode, Failure> 
         Action::Builtin(Builtin::Map(command)) => command
             .run(&open(Freshness::Update))?
             .map_or(Ok(ExitCode::SUCCESS), |(reply, format)| print(&reply, format)),
+        Action::Builtin(Builtin::Ui(command)) => {
+            match command.run(root.as_deref(), unless_frozen(Freshness::Watch))? {}
+        }
         Action::Builtin(Builtin::Corpus(command)) => command.run(corpus),
         Action::Builtin(Builtin::Export(command)) => {
             let project = open(Freshness::Update).pinned(command.at.revision())?;

@@ -7,8 +7,11 @@ import { byId } from "./dom.js";
 
 /** A small map is not blown up to fill the window. */
 const LARGEST_FIT = 1.2;
+const LARGEST_DETAIL = 0.85;
+const SMALLEST = 0.01;
+const LARGEST = 5;
 /** In pixels, around a fitted map: room for the buttons and the legend. */
-const FRAME = { x: 8, y: 36 };
+const FRAME = { x: 20, y: 44 };
 /** A press that moves further than this, in pixels, is a drag and no click. */
 const DRAG = 4;
 
@@ -27,9 +30,11 @@ export class Canvas {
   /** The point of the map that is in the middle of the frame, and the pixels to one of its units. */
   #camera = { x: 0, y: 0, scale: 1 };
   #isFitted = true;
+  /** @type {Element[]} The shapes that fill the frame, if not the whole map. */
+  #subject = [];
 
   constructor() {
-    new ResizeObserver(() => (this.#isFitted ? this.fit() : this.#aim())).observe(this.#frame);
+    new ResizeObserver(() => (this.#isFitted ? this.#refit() : this.#aim())).observe(this.#frame);
     this.#frame.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     this.#frame.addEventListener("pointerdown", (event) => this.#onPress(event));
     this.#frame.addEventListener("dragstart", (event) => event.preventDefault());
@@ -47,19 +52,36 @@ export class Canvas {
       // The server has escaped each name in it.
       this.#svg = new DOMParser().parseFromString(drawing.svg, "image/svg+xml").querySelector("svg");
       this.#frame.replaceChildren(this.#svg ?? "");
-      this.fit();
+      this.#isFitted = true;
     }
     this.#drawing = drawing;
     this.#view = view;
     this.#connect(drawing);
     this.#light(view);
+    // Beside code there is little room, so it goes to the part that the code concerns.
+    this.#subject =
+      view.isWide && this.#frame.querySelector(".dim") ? [...this.#frame.querySelectorAll("a:not(.dim)")] : [];
+    if (this.#isFitted) this.#refit();
   }
 
   fit() {
-    const [width, height] = ["width", "height"].map((name) => Number(this.#svg?.getAttribute(name)) || 1);
+    this.#subject = [];
+    this.#refit();
+  }
+
+  #refit() {
+    const shapes = (this.#subject.length > 0 ? this.#subject : [this.#svg]).filter(
+      (it) => it instanceof SVGGraphicsElement,
+    );
+    const boxes = shapes.map((shape) => shape.getBBox());
+    if (boxes.length === 0) return;
+    const [left, top] = [Math.min(...boxes.map((it) => it.x)), Math.min(...boxes.map((it) => it.y))];
+    const width = Math.max(...boxes.map((it) => it.x + it.width)) - left;
+    const height = Math.max(...boxes.map((it) => it.y + it.height)) - top;
     const { clientWidth, clientHeight } = this.#frame;
-    const scale = Math.min((clientWidth - 2 * FRAME.x) / width, (clientHeight - 2 * FRAME.y) / height, LARGEST_FIT);
-    this.#camera = { x: width / 2, y: height / 2, scale: Math.max(scale, 0.01) };
+    const largest = this.#subject.length > 0 ? LARGEST_DETAIL : LARGEST_FIT;
+    const scale = Math.min((clientWidth - 2 * FRAME.x) / width, (clientHeight - 2 * FRAME.y) / height, largest);
+    this.#camera = { x: left + width / 2, y: top + height / 2, scale: Math.max(scale, SMALLEST) };
     this.#isFitted = true;
     this.#aim();
   }
@@ -70,7 +92,7 @@ export class Canvas {
    */
   zoom(factor, fixed = { x: 0, y: 0 }) {
     const before = this.#camera.scale;
-    this.#camera.scale = Math.min(Math.max(before * factor, 0.01), 5);
+    this.#camera.scale = Math.min(Math.max(before * factor, SMALLEST), LARGEST);
     const change = this.#camera.scale / before - 1;
     this.move(-fixed.x * change, -fixed.y * change);
   }

@@ -4,7 +4,7 @@
 
 import { to } from "./address.js";
 import { anchor, element, wrapping } from "./dom.js";
-import { callCard, codeName, count, doubts, endLines, position, row, section, tag } from "./parts.js";
+import { callCard, codeName, count, doubts, endLines, row, section, tag } from "./parts.js";
 import { ask, isServed } from "./server.js";
 
 const MOST_ROUTES = 1000;
@@ -71,7 +71,7 @@ export function wholeView(map) {
     element("p.muted", "Click a service for what it calls, or an arrow for its clients and handlers."),
     doubts(map),
     section("Broken seams", broken),
-    section("Services", rows("service"), "No source code was found."),
+    section("Services", rows("service"), { ifNone: "No source code was found." }),
     section("Topics", rows("topic")),
     section("Other targets", rows("external", "missing", "unknown")),
   ];
@@ -100,8 +100,8 @@ export async function placeView(map, parameters) {
     }
     /** @type {(links: Link[], end: "from" | "to") => Node[]} */
     const rows = (links, end) => links.map((link) => linkRow(link, placeName(link[end])));
-    content.push(section("Sends to", rows(outgoing, "to"), "Nothing known."));
-    content.push(section("Receives from", rows(incoming, "from"), "Nothing known."));
+    content.push(section("Sends to", rows(outgoing, "to"), { ifNone: "Nothing known." }));
+    content.push(section("Receives from", rows(incoming, "from"), { ifNone: "Nothing known." }));
     content.push(...(isServed && sizes(place) ? await routeList(place) : []));
   } else {
     content.push(...incoming.flatMap((link) => link.calls.map((call) => callCard(call, placeName(link.from)))));
@@ -117,9 +117,8 @@ async function routeList({ name }) {
   let reply = await find({ microservice: name });
   // Code that is in no service stands on the map under its module.
   if (reply.total === 0) reply = await find({ module: name });
-  const rows = reply.results.map((route) => row(codeName(route.id, route.fqn), position(route)));
-  const rest = reply.total > rows.length ? element("p.muted", `and ${reply.total - rows.length} more`) : undefined;
-  return [section("Routes", rows), rest, doubts(reply)];
+  const rows = reply.results.map((route) => codeName(route.id, route.fqn));
+  return [section("Routes", rows, { total: reply.total }), doubts(reply)];
 }
 
 /** @param {Link[]} links Those that start at one topic. */
@@ -127,7 +126,7 @@ function listenerList(links) {
   const rows = links.flatMap((link) =>
     link.listeners.map((it) => [anchor(to("place", { id: link.to }), placeName(link.to)), ...endLines(it)]),
   );
-  return section("Listeners", rows, "Nothing known hears it.");
+  return section("Listeners", rows, { ifNone: "Nothing known hears it." });
 }
 
 /**

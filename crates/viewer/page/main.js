@@ -76,7 +76,7 @@ async function render() {
   byId("scope").replaceChildren(around ? anchor(whole, "← Whole map", "a.action") : "");
   if (picture) canvas.show(picture, view);
   else showStanding("no map yet");
-  if (!picture || picture.outcome === "stale") refreshSoon();
+  if (!picture || isCatchingUp(picture)) refreshSoon();
 }
 
 /**
@@ -110,6 +110,14 @@ function failureView(error) {
   };
 }
 
+/**
+ * A frozen index is stale too, but says nothing of an update.
+ * @param {Drawing} map
+ */
+function isCatchingUp(map) {
+  return map.outcome === "stale" && map.message !== undefined;
+}
+
 function refreshSoon() {
   clearTimeout(retry);
   if (isServed) retry = setTimeout(refresh, RETRY_PAUSE);
@@ -122,7 +130,7 @@ async function refresh() {
   if (before && !after) return showStanding("not connected");
   if (after && JSON.stringify(after) === JSON.stringify(before)) {
     showStanding(after.outcome, after.generation);
-    return after.outcome === "stale" ? refreshSoon() : undefined;
+    return isCatchingUp(after) ? refreshSoon() : undefined;
   }
   drawings.clear();
   if (after) drawings.set(undefined, after);

@@ -32,21 +32,35 @@ export function row(...children) {
  * Nothing, where there are no items and no words for that.
  * @param {string} title
  * @param {(Node | Child[])[]} items
- * @param {string} [ifNone]
+ * @param {{ ifNone?: string, total?: number }} options `total` counts also the items that were not fetched.
  */
-export function section(title, items, ifNone) {
+export function section(title, items, { ifNone, total = items.length } = {}) {
   if (items.length === 0)
     return ifNone ? element("section", element("h2", title), element("p.muted", ifNone)) : undefined;
   const rows = items.map((item) => element("li", ...[item].flat()));
-  return element("section", element("h2", `${title} (${items.length})`), element("ul.rows", ...rows));
+  const size = total > items.length ? `${items.length} of ${total}` : items.length;
+  return element("section", element("h2", `${title} (${size})`), element("ul.rows", ...rows));
 }
 
 /**
- * A name without its package or its file.
+ * A name without its package or its folder.
  * @param {{ fqn: string, kind?: string }} node
  */
 export function shortName({ fqn, kind = "symbol" }) {
-  return kind === "symbol" ? fqn.replace(/^[^:]*::|^(?:[a-z_]\w*\.)+(?=[A-Z])/, "") : fqn;
+  if (kind !== "symbol") return fqn;
+  const [file, member] = fqn.split(/::(.*)/s);
+  if (member === undefined) return fqn.replace(/^(?:[a-z_]\w*\.)+(?=[A-Z])/, "");
+  // A function without a name is known only by its file.
+  return member.startsWith("<") ? fqn.slice(file.lastIndexOf("/") + 1) : member;
+}
+
+/**
+ * A library's method, named for the project's type that it is called on.
+ * @param {NodeRef} node
+ * @param {string} [receiver]
+ */
+export function calledOn(node, receiver) {
+  return !node.file && receiver ? { ...node, fqn: node.fqn.replace(/^[^#]*(?=#)/, () => receiver) } : node;
 }
 
 /**

@@ -73,7 +73,7 @@ export interface End {
 
 export interface Neighbor {
   other: NodeRef;
-  attrs: { row_kind: string; call_site_line?: number; call_site_lines?: number[]; line?: number };
+  attrs: { row_kind: string; call_site_line?: number; line?: number; receiver_type?: string };
 }
 
 export interface Hit {
@@ -112,7 +112,7 @@ export interface Replies {
   };
   find: Rows<NodeRef>;
   neighbors: Rows<Neighbor>;
-  resolve: Reply & { node?: NodeRef };
+  resolve: Reply & { node?: NodeRef; total?: number };
   search: Rows<Hit>;
   trace: Reply & { tree: Branch[]; nodes: Record<string, NodeRef> };
 }

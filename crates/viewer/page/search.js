@@ -29,13 +29,8 @@ export async function searchView(map, parameters) {
         return row(name, element("span.aside", linkName(link)));
       }),
   );
-  const { named, hits, replies } = await searchIndex(query);
-  const sections = [
-    section("On the map", places.map(placeRow)),
-    section("Names", named),
-    section("Code", hits),
-    section("Calls between services", calls),
-  ];
+  const { found, replies } = await searchIndex(query);
+  const sections = [section("On the map", places.map(placeRow)), ...found, section("Calls between services", calls)];
   const nothing = sections.some(Boolean) ? undefined : element("p.muted", "Nothing was found.");
   const content = [element("h1", `Search: ${query}`), doubts(...replies), ...sections, nothing];
   return { title: query, content, isWide: isServed, places: places.map((place) => place.id) };
@@ -43,7 +38,7 @@ export async function searchView(map, parameters) {
 
 /** @param {string} query */
 async function searchIndex(query) {
-  if (!isServed) return { named: [], hits: [], replies: [] };
+  if (!isServed) return { found: [], replies: [] };
   /** @param {unknown} error A query may do for one tool and not for the other, as `/` does. */
   const unlessRefused = (error) => {
     if (error instanceof Refusal) return undefined;
@@ -55,7 +50,12 @@ async function searchIndex(query) {
   ]);
   const nodes = names?.node ? [names.node] : (names?.candidates?.map((it) => it.node) ?? names?.near_matches ?? []);
   const replies = [names, code].filter((reply) => reply !== undefined);
-  return { named: nodes.map((node) => nodeRow(node)), hits: code?.results.map(hitLines) ?? [], replies };
+  const named = nodes.map((node) => nodeRow(node));
+  const found = [
+    section("Names", named, { total: names?.total }),
+    section("Code", code?.results.map(hitLines) ?? [], { total: code?.total }),
+  ];
+  return { found, replies };
 }
 
 /** @param {Hit} hit */

@@ -5,7 +5,7 @@
 import { to } from "./address.js";
 import { anchor, element } from "./dom.js";
 import { linkName } from "./estate.js";
-import { callCard, doubts, listing, nodeRow, omissions, row, section, shortName, tag } from "./parts.js";
+import { callCard, calledOn, doubts, listing, nodeRow, omissions, row, section, shortName, tag } from "./parts.js";
 import { ask } from "./server.js";
 
 const MOST_NEIGHBORS = 200;
@@ -105,15 +105,14 @@ async function neighborList(node, [title, direction, edge]) {
     const line = direction === "in" && edge !== "DECLARES" ? (attrs.call_site_line ?? attrs.line) : undefined;
     const microservice = other.microservice === node.microservice ? undefined : other.microservice;
     const tags = [attrs.row_kind === "dispatch" && tag("through a supertype")];
-    return nodeRow({ ...other, microservice }, { line, tags });
+    return nodeRow(
+      { ...calledOn(other, direction === "out" ? attrs.receiver_type : undefined), microservice },
+      { line, tags },
+    );
   };
   const own = reply.results.filter((it) => it.other.file);
   const libraries = reply.results.filter((it) => !it.other.file);
-  const rest = reply.total - reply.results.length;
-  const content = [
-    section(title, [...own, ...libraries].map(neighborRow), reply.gaps ? "None known." : "None."),
-    rest > 0 ? element("p.muted", `and ${rest} more`) : undefined,
-    omissions(reply),
-  ];
+  const options = { ifNone: reply.gaps ? "None known." : "None.", total: reply.total };
+  const content = [section(title, [...own, ...libraries].map(neighborRow), options), omissions(reply)];
   return { reply, content };
 }

@@ -1,10 +1,10 @@
 // A trace, as a tree whose branches fold.
 
-/** @import { Branch, Drawing, Link, NodeRef, View } from "./replies.d.ts" */
+/** @import { Branch, Call, Drawing, Link, NodeRef, View } from "./replies.d.ts" */
 
 import { to } from "./address.js";
 import { anchor, element } from "./dom.js";
-import { codeName, doubts, position, shortName, tag } from "./parts.js";
+import { callCard, calledOn, codeName, count, doubts, position, shortName, tag } from "./parts.js";
 import { ask } from "./server.js";
 import { homeOf } from "./symbol.js";
 
@@ -57,6 +57,7 @@ export async function traceView(map, parameters) {
       ...DEPTHS.map((depth) => choice("depth", depth)),
     ),
     doubts(reply),
+    tree.brokenSeams(),
     element("ul.tree", ...reply.tree.map((root) => tree.item(root))),
     element("p.muted", "Accessors, logging, library calls and tests are left out."),
   ];
@@ -79,10 +80,21 @@ class Tree {
 
   /** @param {Link} link */
   takes(link) {
-    const isSent = link.calls.some(
-      (call) => this.#nodes[call.route_id] && (this.#nodes[call.sender.id] || this.#nodes[call.id]),
-    );
-    return isSent || link.listeners.some((listener) => this.#nodes[listener.id]);
+    return link.calls.some((call) => this.#makes(call)) || link.listeners.some((listener) => this.#nodes[listener.id]);
+  }
+
+  /** Stands above the tree, in which they could be far down. */
+  brokenSeams() {
+    const broken = this.#calls.filter((call) => call.status === "broken" && this.#makes(call));
+    const headline = element("summary", `${count(broken.length, "broken seam")} in this flow`);
+    return broken.length > 0
+      ? element("details.notice.broken", headline, ...broken.map((call) => callCard(call)))
+      : undefined;
+  }
+
+  /** @param {Call} call */
+  #makes(call) {
+    return call.route_id in this.#nodes && (call.sender.id in this.#nodes || call.id in this.#nodes);
   }
 
   /**
@@ -110,8 +122,7 @@ class Tree {
     const seam = edge && SEAMS[edge.edge_type];
     const service = !edge || edge.cross_service_boundary ? node.microservice : target;
     const status = seam && parent && this.#status(branch, parent);
-    // A library's method is named for the project's type that it is called on.
-    const name = shortName(!node.file && receiver ? { fqn: node.fqn.replace(/^[^#]*/, () => receiver) } : node);
+    const name = shortName(calledOn(node, receiver));
     const step = element(
       "span.step",
       ...[

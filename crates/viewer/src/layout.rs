@@ -65,7 +65,7 @@ pub(crate) struct Layout<'a> {
     pub(crate) shelf: Option<Point>,
 }
 
-/// The width of each column of boxes, by the place of its middle.
+/// The width of each column of boxes or of labels, by the place of its middle.
 #[derive(Default)]
 struct Columns(HashMap<u64, f64>);
 
@@ -96,9 +96,15 @@ impl<'a> Layout<'a> {
                 unlinked.push(at);
             }
         }
+        let edge_of = |arrow: &Arrow| graph.edge(&key(arrow.from), &key(arrow.to), None);
+        for arrow in arrows.iter().filter(|_| spacing == Spacing::Roomy) {
+            if let Some(x) = edge_of(arrow).and_then(|edge| edge.x) {
+                columns.widen(x, arrow.label.width);
+            }
+        }
         for arrow in arrows {
-            let route = match graph.edge(&key(arrow.from), &key(arrow.to), None) {
-                Some(edge) => layout.route(arrow, edge, &columns, spacing),
+            let route = match edge_of(arrow) {
+                Some(edge) => layout.route(arrow, edge, &columns),
                 None => layout.arch(arrow.from),
             };
             if let Course::Through(points) = &route.course {
@@ -115,7 +121,7 @@ impl<'a> Layout<'a> {
 
     /// Dagre gives a point in the middle of each column and of each gap. An arrow stays level for a column's whole
     /// width, so that it meets no box.
-    fn route(&self, arrow: &Arrow, edge: &EdgeLabel, columns: &Columns, spacing: Spacing) -> Route {
+    fn route(&self, arrow: &Arrow, edge: &EdgeLabel, columns: &Columns) -> Route {
         let (start, end) = (self.centres[arrow.from], self.centres[arrow.to]);
         let label = edge.x.zip(edge.y).map_or(start, |(x, y)| Point { x, y });
         let onward = |x: f64, width: f64| x + (width / 2.0).copysign(end.x - start.x);
@@ -123,8 +129,7 @@ impl<'a> Layout<'a> {
         let mut between = Vec::new();
         for &dagre::Point { x, y } in edge.points.iter().take(edge.points.len().saturating_sub(1)).skip(1) {
             let is_label = arrow.label.width > 0.0 && (x - label.x).abs() < 1.0;
-            let in_gap = if is_label { Some(arrow.label.width) } else { (spacing == Spacing::Roomy).then_some(0.0) };
-            if let Some(width) = columns.width(x).or(in_gap) {
+            if let Some(width) = columns.width(x).or(is_label.then_some(arrow.label.width)) {
                 between.extend([Point { x: backward(x, width), y }, Point { x: onward(x, width), y }]);
             }
         }
@@ -186,7 +191,7 @@ fn layered(boxes: &[Size], arrows: &[Arrow], spacing: Spacing) -> Graph<NodeLabe
         }
     }
     let (nodesep, edgesep, ranksep) = match spacing {
-        Spacing::Roomy => (2.0 * GAP, 16.0, 72.0),
+        Spacing::Roomy => (2.0 * GAP, 16.0, 88.0),
         Spacing::Tight => (GAP, 4.0, 84.0),
     };
     let options = LayoutOptions {

@@ -1,7 +1,7 @@
 //! The tests that need more than Rust. Each fails if what it needs cannot be had; none is ever skipped.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -24,6 +24,8 @@ pub(crate) struct Options {
 enum Test {
     /// The official TypeScript SDK calls every tool, and uses each transport and handshake. Needs Node.js 20 and npm
     McpClient,
+    /// The page's source is linted, and headless Chromium uses the page. Needs Node.js 20, npm and Chromium
+    Browser,
     /// The calls of java.net.http are bound as javac binds them. Needs a JDK with its sources
     Accuracy,
     /// `graph_cypher` gives the rows that LadybugDB gives. Needs Python and pip
@@ -54,6 +56,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     for test in tests {
         let result = match test {
             Test::McpClient => mcp_client(&binary),
+            Test::Browser => browser(&binary),
             Test::Accuracy => accuracy(&binary, &options.jdk),
             Test::Cypher => cypher::compare(&binary, None),
             Test::Corpus => corpus::references::check(&binary),
@@ -72,11 +75,23 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn mcp_client(binary: &Path) -> Result<()> {
-    let folder = project::root().join("crates/xtask/mcp-client");
+/// Installs and lints one of our npm packages, and gives its folder.
+fn linted_package(name: &str) -> Result<PathBuf> {
+    let folder = project::root().join("crates/xtask").join(name);
     let npm = |arguments: &[&str]| process::show(process::script("npm").current_dir(&folder).args(arguments));
     npm(&["ci", "--ignore-scripts", "--no-audit", "--no-fund"])?;
     npm(&["run", "--silent", "lint"])?;
+    Ok(folder)
+}
+
+fn browser(binary: &Path) -> Result<()> {
+    let mut node = Command::new("node");
+    node.current_dir(linted_package("browser")?).args(["--test", "page.test.mjs"]);
+    process::show(node.env("SEAMLINE_BINARY", binary))
+}
+
+fn mcp_client(binary: &Path) -> Result<()> {
+    let folder = linted_package("mcp-client")?;
     let index = tempfile::tempdir()?;
     let mut node = Command::new("node");
     node.current_dir(&folder).args(["--test", "--test-concurrency=1", "tools.test.mjs", "transports.test.mjs"]);

@@ -13,7 +13,7 @@ use subtle::ConstantTimeEq;
 
 use super::{Response, refuse};
 
-const TOKEN_VARIABLE: &str = "SEAMLINE_HTTP_TOKEN";
+pub(crate) const TOKEN_VARIABLE: &str = "SEAMLINE_HTTP_TOKEN";
 
 #[derive(Clone)]
 pub(super) struct Guard {

@@ -20,6 +20,7 @@ use tokio::net::TcpListener;
 
 pub(crate) use self::address::address;
 use self::guard::Guard;
+pub(crate) use self::guard::TOKEN_VARIABLE;
 
 pub(crate) type Request = hyper::Request<Incoming>;
 pub(crate) type Response = hyper::Response<BoxBody<Bytes, Infallible>>;

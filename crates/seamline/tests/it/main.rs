@@ -44,4 +44,5 @@ mod taint;
 mod test_commands;
 mod trace;
 mod tuning;
+mod ui;
 mod usage;
