@@ -36,8 +36,10 @@ const NOISE_WALKS: usize = 50_000;
 /// Where a loose edge leads.
 const OUTSIDE: u32 = u32::MAX;
 
-/// Unit vectors, to be compared by [`cosine_distance`](crate::cosine_distance). A node without edges has zeros.
+/// Unit vectors, to be compared by [`cosine_distance`](crate::cosine_distance).
+/// A node with no edges, or only incidental ones, has zeros.
 pub fn embeddings(graph: &Graph, seed: u64) -> Matrix<f32> {
+    let graph = &graph.essential();
     let units = Units::new(graph);
     let walker = Walker::new(graph, &units);
     let model = Model::train(graph, &units, &walker, &mut Rng::with_seed(seed));

@@ -38,6 +38,8 @@ pub struct Schema {
     pub overrides: u8,
     /// The kinds of node that are types.
     pub type_kinds: Vec<u8>,
+    /// The kinds of edge that roles and embeddings leave out, as they would blur a node's part.
+    pub incidental: Vec<u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -129,6 +131,18 @@ impl Graph {
 
     pub(crate) fn indices(&self) -> std::ops::Range<u32> {
         0..self.nodes.len() as u32
+    }
+
+    /// Without its incidental edges.
+    pub(crate) fn essential(&self) -> Self {
+        let is_kept = |kind| !self.schema.incidental.contains(&kind);
+        Self {
+            schema: self.schema.clone(),
+            nodes: self.nodes.clone(),
+            edges: self.edges.iter().copied().filter(|edge| is_kept(edge.kind)).collect(),
+            loose: self.loose.iter().copied().filter(|edge| is_kept(edge.kind)).collect(),
+            repos: self.repos,
+        }
     }
 
     pub(crate) fn nodes_by_repo(&self) -> Lists<u32> {

@@ -29,8 +29,9 @@ pub fn role_distance(a: &[f32], b: &[f32]) -> f32 {
 /// context. A member's context is its owner. A type's is the types that name it in their headers, as a subclass names
 /// its base and a repository its entity.
 ///
-/// A node without edges has zeros. Vectors are comparable within one graph only.
+/// A node with no edges, or only incidental ones, has zeros. Vectors are comparable within one graph only.
 pub fn role_vectors(graph: &Graph) -> Matrix<f32> {
+    let graph = &graph.essential();
     let (count, units) = (graph.nodes.len(), Units::new(graph));
     let uses = graph.edges.iter().filter(|edge| edge.kind != graph.schema.containment);
     let uses: Vec<Edge> = uses.copied().chain(units.dispatched(graph)).collect();

@@ -23,6 +23,7 @@ pub(crate) fn schema() -> Schema {
         implements: IMPLEMENTS,
         overrides: OVERRIDES,
         type_kinds: vec![CLASS, INTERFACE],
+        incidental: Vec::new(),
     }
 }
 

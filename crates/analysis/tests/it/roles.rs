@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use seamline_analysis::{
-    Graph, LooseEdge, Matrix, analogies, cosine_distance, embeddings, hom_profiles, role_clusters, role_distance,
-    role_vectors,
+    Graph, LooseEdge, Matrix, Schema, analogies, cosine_distance, embeddings, hom_profiles, role_clusters,
+    role_distance, role_vectors,
 };
 
 use crate::graphs::{self, Builder, CALLS, CLASS, EXTENDS, IMPLEMENTS, INTERFACE, OVERRIDES, REFERENCES};
@@ -79,6 +79,23 @@ fn vectors_have_unit_length_or_are_zero_without_edges() {
             }
         }
     }
+}
+
+#[test]
+fn incidental_edges_change_no_role_or_embedding() {
+    const IMPORTS: u8 = 6;
+    let [plain, with_imports] = [false, true].map(|has_imports| {
+        let mut graph = Builder::default();
+        let [controller, _, _, entity] = add_layers(&mut graph, 2, false);
+        if has_imports {
+            graph.edge(controller, IMPORTS, entity);
+            graph.loose.push(LooseEdge { from: entity, kind: IMPORTS });
+        }
+        let schema = Schema { edge_kinds: 7, incidental: vec![IMPORTS], ..graphs::schema() };
+        let graph = Graph::new(schema, graph.nodes, graph.edges, graph.loose).expect("the graph is valid");
+        (role_vectors(&graph), embeddings(&graph, 0))
+    });
+    assert_eq!(plain, with_imports);
 }
 
 #[test]

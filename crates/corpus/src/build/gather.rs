@@ -149,6 +149,8 @@ pub(super) fn schema() -> Schema {
         implements: EdgeKind::Implements as u8,
         overrides: EdgeKind::Overrides as u8,
         type_kinds: SymbolKind::VARIANTS.iter().filter(|kind| kind.is_type()).map(|&kind| kind as u8).collect(),
+        // Imports repeat other edges, and a remote call is there only if its other end is in the source too.
+        incidental: [EdgeKind::Imports, EdgeKind::HttpCalls, EdgeKind::AsyncCalls].map(|kind| kind as u8).into(),
     }
 }
 

@@ -77,6 +77,7 @@ fn measure(sample: &Sample) -> Result<Value> {
         implements: 1,
         overrides: 1,
         type_kinds: vec![0],
+        incidental: Vec::new(),
     };
     let nodes = sample.repos.iter().map(|&repo| Node { kind: 0, repo }).collect();
     let edges = sample.edges.iter().map(|&(from, to, weight)| Edge { from, to, kind: 0, weight }).collect();
