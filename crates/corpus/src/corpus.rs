@@ -10,7 +10,7 @@ use crate::freshness::{Changes, Freshness};
 use crate::label::journal;
 use crate::measures::{self, Vectors};
 use crate::table::Built;
-use crate::{Cluster, Distance, Manifest, Metric, Motif, Pattern, Result, Space, Symbol, Typing};
+use crate::{Cluster, Distance, Manifest, Metric, Motif, Pattern, Result, Space, Symbol, Typing, Users};
 use crate::{motif, pattern, shapes, symbol};
 
 pub struct Corpus {
@@ -27,6 +27,7 @@ struct Parts {
     vectors: [Lazy<Vectors>; 2],
     rankings: [Lazy<Vec<(usize, f64)>>; 3],
     clusters: Lazy<Vec<Option<Cluster>>>,
+    users: Lazy<Vec<Users>>,
     motifs: [Lazy<Vec<Motif>>; 2],
     distances: Lazy<Vec<Distance>>,
     freshness: Lazy<Arc<Freshness>>,
@@ -92,6 +93,11 @@ impl Corpus {
     /// One for each symbol.
     pub fn clusters(&self) -> Result<&[Option<Cluster>]> {
         self.parts.clusters.get(|| measures::read_clusters(self.built())).map(Vec::as_slice)
+    }
+
+    /// One for each symbol.
+    pub fn users(&self) -> Result<&[Users]> {
+        self.parts.users.get(|| measures::read_users(self.built())).map(Vec::as_slice)
     }
 
     /// Those typed by kind go by their support, and those typed by role by their number of repos.

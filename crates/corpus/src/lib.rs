@@ -25,7 +25,7 @@ pub use error::{Error, Result};
 pub use freshness::Changes;
 pub use label::{API_KEY_VARIABLE, Endpoint, LabelOptions, Labelled, label};
 pub use manifest::{Manifest, Repo, Source};
-pub use measures::{Cluster, Metric, Space};
+pub use measures::{Cluster, Metric, Space, Users};
 pub use motif::{Instance, Motif, Typing, edge_name};
 pub use pattern::{Evidence, LabelKind, LineRange, Pattern, SourceKind};
 pub use shapes::Distance;

@@ -1,8 +1,9 @@
 //! The tables with a row for each symbol: vectors, centralities and clusters.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use seamline_analysis::{Matrix, cosine_distance, role_distance};
+use rustc_hash::{FxHashMap, FxHashSet};
+use seamline_analysis::{Graph, Matrix, cosine_distance, role_distance};
+use seamline_model::EdgeKind;
 use seamline_table::Scalar;
 
 use crate::table::{Built, Draft};
@@ -43,6 +44,13 @@ pub struct Cluster {
     /// From 0 in each repo, the largest first.
     pub id: u32,
     pub size: u32,
+}
+
+/// The symbols with an edge to one, other than what declares it.
+#[derive(Debug, Clone, Copy)]
+pub struct Users {
+    pub symbols: u32,
+    pub repos: u32,
 }
 
 pub(crate) struct Vectors {
@@ -86,11 +94,38 @@ where
     draft.write(file, symbol::columns(symbols).with(column, |&at| matrix.row(at).to_vec()), 0..symbols.len())
 }
 
-pub(crate) fn write_scores(draft: &Draft, symbols: &[Symbol], scores: &[(Metric, Vec<f64>)]) -> Result<()> {
+pub(crate) fn write_scores(
+    draft: &Draft,
+    symbols: &[Symbol],
+    scores: &[(Metric, Vec<f64>)],
+    graph: &Graph,
+) -> Result<()> {
     let columns = scores
         .iter()
         .fold(symbol::columns(symbols), |columns, (metric, scores)| columns.with(metric.into(), |&at| scores[at]));
-    draft.write(CENTRALITY, columns, 0..symbols.len())
+    let (users, repos) =
+        (count_users(graph, |from| from), count_users(graph, |from| graph.nodes()[from as usize].repo));
+    draft.write(
+        CENTRALITY,
+        columns.with("used_by", |&at| users[at]).with("used_in_repos", |&at| repos[at]),
+        0..symbols.len(),
+    )
+}
+
+/// For each node, the number of distinct groups that its users are in.
+fn count_users(graph: &Graph, group: impl Fn(u32) -> u32) -> Vec<u32> {
+    let uses = graph.edges().iter().filter(|edge| edge.kind != EdgeKind::Declares as u8);
+    let mut counts = vec![0; graph.nodes().len()];
+    for (used, _) in uses.map(|edge| (edge.to, group(edge.from))).collect::<FxHashSet<_>>() {
+        counts[used as usize] += 1;
+    }
+    counts
+}
+
+pub(crate) fn read_users(built: Built) -> Result<Vec<Users>> {
+    let table = built.open(CENTRALITY)?;
+    let rows = table.column("used_by")?.into_iter().zip(table.column("used_in_repos")?);
+    Ok(rows.map(|(symbols, repos)| Users { symbols, repos }).collect())
 }
 
 /// Every symbol with its score, the highest first.

@@ -94,8 +94,16 @@ impl Motif {
         motif
     }
 
-    /// The motif with these names for its nodes.
-    pub fn arrows(&self, [first, centre, last]: [impl Display; 3]) -> String {
+    /// The motif with an instance's names. An end in another repo than the centre's says which.
+    pub fn spell(&self, instance: &Instance, symbols: &[Symbol]) -> String {
+        let home = &symbols[instance[1]].repo;
+        self.arrows(instance.map(|at| match &symbols[at] {
+            symbol if symbol.repo == *home => symbol.short_name().to_owned(),
+            symbol => format!("{} (in {})", symbol.short_name(), symbol.repo),
+        }))
+    }
+
+    fn arrows(&self, [first, centre, last]: [impl Display; 3]) -> String {
         let [a, b] = self.arms.map(edge_name);
         match self.shape {
             Shape::Path => format!("{first} -{a}-> {centre} -{b}-> {last}"),

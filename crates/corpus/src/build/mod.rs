@@ -92,7 +92,7 @@ pub fn build(folder: &Path, sources: &[PathBuf], options: &BuildOptions) -> Resu
     written?;
 
     progress("Deriving labels");
-    let deriver = Deriver { gathered: &gathered, profiles: &profiles };
+    let deriver = Deriver::new(&gathered, &profiles);
     let patterns = (by_role.iter().map(|motif| deriver.motif(motif, Typing::Role)))
         .chain(by_kind.iter().map(|motif| deriver.motif(motif, Typing::Kind)))
         .chain(clusters.iter().map(|members| deriver.cluster(members)))
@@ -131,7 +131,7 @@ fn measure(draft: &Draft, gathered: &Gathered, seed: u64, progress: &(dyn Fn(&st
         (Metric::Betweenness, analysis::betweenness(graph, BETWEENNESS_SOURCES, seed)),
         (Metric::Eigenvector, analysis::eigenvector(graph)),
     ];
-    measures::write_scores(draft, symbols, &scores)?;
+    measures::write_scores(draft, symbols, &scores, graph)?;
     progress("Finding clusters");
     measures::write_clusters(draft, symbols, &analysis::spectral_clusters(graph, seed))?;
     progress("Comparing shapes");

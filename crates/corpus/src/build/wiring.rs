@@ -23,7 +23,8 @@ const KINDS: [EdgeKind; 6] = [
 /// It has the same nodes as the graph of symbols, and most of them have no edges.
 pub(super) fn graph(gathered: &Gathered) -> Result<Graph> {
     let (graph, units) = (&gathered.graph, units(gathered));
-    let has_role = |at: u32| gathered.symbols[at as usize].role != Role::Other;
+    // Nearly everything touches a DTO, so those would bury the rest.
+    let has_role = |at: u32| !matches!(gathered.symbols[at as usize].role, Role::Other | Role::Dto);
     let mut ranks: FxHashMap<[u32; 2], usize> = FxHashMap::default();
     for edge in graph.edges() {
         let Some(rank) = KINDS.iter().position(|kind| *kind as u8 == edge.kind) else { continue };

@@ -6,19 +6,24 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use seamline_analysis::{Analogy, Matrix};
-use seamline_model::{EdgeKind, Key, Role};
+use seamline_model::{EdgeKind, Key, Role, SymbolKind};
 use strum::VariantArray;
 
-use self::words::{affix, noun, plural, sentence};
+use self::words::{affix, habit, noun, plural, sentence};
 use crate::build::Gathered;
 use crate::{Evidence, LabelKind, LineRange, Motif, Pattern, SourceKind, Symbol, Typing, edge_name};
 
 const VERSION: &str = "derived:v1";
 const EVIDENCE_ROWS: usize = 6;
 
+/// An edge sets a group apart if this share of it has one, and at most half as many of all the symbols of its kind.
+const TYPICAL: f64 = 0.8;
+
 pub(crate) struct Deriver<'a> {
-    pub(crate) gathered: &'a Gathered,
-    pub(crate) profiles: &'a Matrix<u32>,
+    gathered: &'a Gathered,
+    profiles: &'a Matrix<u32>,
+    /// The `presence` of all the symbols of each kind.
+    usual: BTreeMap<SymbolKind, Vec<f64>>,
 }
 
 struct Finding {
@@ -32,13 +37,20 @@ struct Finding {
     evidence: Vec<(usize, String)>,
 }
 
-impl Deriver<'_> {
+impl<'a> Deriver<'a> {
+    pub(crate) fn new(gathered: &'a Gathered, profiles: &'a Matrix<u32>) -> Self {
+        let mut by_kind: BTreeMap<SymbolKind, Vec<usize>> = BTreeMap::new();
+        gathered.symbols.iter().enumerate().for_each(|(at, symbol)| by_kind.entry(symbol.kind).or_default().push(at));
+        let usual = by_kind.into_iter().map(|(kind, all)| (kind, presence(profiles, &all))).collect();
+        Self { gathered, profiles, usual }
+    }
+
     pub(crate) fn motif(&self, motif: &Motif, typing: Typing) -> Pattern {
         let nouns = |instance: &[usize; 3]| instance.map(|at| noun(self.symbol(at), typing));
         let (commonest, agreeing) = tally(motif.instances.iter().map(nouns)).into_iter().next().unwrap_or_default();
         let (fitting, others): (Vec<_>, Vec<_>) = motif.instances.iter().partition(|it| nouns(it) == commonest);
         let evidence = fitting.into_iter().chain(others).take(EVIDENCE_ROWS);
-        let evidence = evidence.map(|it: &[usize; 3]| (it[1], motif.arrows(it.map(|at| self.symbol(at).short_name()))));
+        let evidence = evidence.map(|it: &[usize; 3]| (it[1], motif.spell(it, &self.gathered.symbols)));
         let mut description =
             format!("`{}` occurs {} times in {}.", motif.signature, motif.support, repos(motif.repo_coverage.len()));
         if agreeing < motif.instances.len() {
@@ -73,6 +85,10 @@ impl Deriver<'_> {
             None if alike().all(|symbol| symbol.role == Role::Other) => agreeing /= 4,
             None => {}
         }
+        let habits = self.habits(&members);
+        if !habits.is_empty() {
+            label = format!("{label} that {}", habits.join(" and "));
+        }
         let mix: Vec<_> = nouns.iter().take(4).map(|(noun, count)| format!("{noun} {count}")).collect();
         let mut turns: BTreeMap<&str, usize> = BTreeMap::new();
         let mut spread = members.clone();
@@ -94,15 +110,12 @@ impl Deriver<'_> {
     }
 
     pub(crate) fn analogy(&self, analogy: &Analogy) -> Pattern {
-        let pairs: Vec<_> = analogy.pairs.iter().map(|pair| pair.map(|at| at as usize)).collect();
+        let mut pairs: Vec<_> = analogy.pairs.iter().map(|pair| pair.map(|at| at as usize)).collect();
+        // Roles are declared from the outermost layer inwards.
+        pairs.sort_by_key(|pair| pair.map(|at| self.symbol(at).role).into_iter().max());
         let [first, second] = analogy.repos.map(|repo| &self.gathered.repos[repo as usize].name);
         let name = |at| self.symbol(at).short_name();
-        let agreed = pairs.iter().map(|pair| pair.map(|at| self.symbol(at))).filter(|[a, b]| a.role == b.role);
-        let roles = tally(agreed.filter(|[a, _]| a.role != Role::Other).map(|[a, _]| noun(a, Typing::Role)));
-        let parts = match roles.iter().take(4).map(|(noun, _)| noun.as_str()).collect::<Vec<_>>() {
-            roles if roles.is_empty() => format!("{} symbols", pairs.len()),
-            roles => roles.join(", "),
-        };
+        let [a, b] = pairs.first().map_or(["", ""], |pair| pair.map(name));
         let listed: Vec<_> = pairs.iter().take(8).map(|&[a, b]| format!("{} = {}", name(a), name(b))).collect();
         let evidence = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).take(EVIDENCE_ROWS);
         let evidence = evidence.map(|(at, other)| {
@@ -111,7 +124,7 @@ impl Deriver<'_> {
         self.pattern(Finding {
             kind: SourceKind::Analogy,
             source_ref: self.fingerprint(pairs.as_flattened()),
-            label: format!("{parts} wired alike in {first} and {second}"),
+            label: format!("{a} in {first} is wired like {b} in {second}"),
             description: format!(
                 "{} pairs correspond, and share {} edges: {}{}.",
                 pairs.len(),
@@ -119,7 +132,7 @@ impl Deriver<'_> {
                 listed.join(", "),
                 if listed.len() < pairs.len() { ", …" } else { "" },
             ),
-            confidence: f64::from(analogy.score),
+            confidence: f64::from(analogy.score) * share(pairs.len(), pairs.len()),
             instances: pairs.as_flattened().to_vec(),
             evidence: evidence.collect(),
         })
@@ -164,6 +177,19 @@ impl Deriver<'_> {
         &self.gathered.symbols[at]
     }
 
+    /// The two edges that most set a group apart from the other symbols of its kind.
+    fn habits(&self, members: &[usize]) -> Vec<&'static str> {
+        let usual = members.first().and_then(|&at| self.usual.get(&self.symbol(at).kind));
+        let shares = presence(self.profiles, members).into_iter().zip(usual.into_iter().flatten()).enumerate();
+        let mut telling: Vec<_> = shares.filter(|&(_, (own, usual))| own >= TYPICAL && usual * 2.0 <= own).collect();
+        telling.sort_by(|(_, a), (_, b)| a.1.total_cmp(b.1));
+        telling
+            .into_iter()
+            .filter_map(|(place, _)| habit(EdgeKind::VARIANTS[place / 2], place % 2 == 0))
+            .take(2)
+            .collect()
+    }
+
     /// The same for the same symbols, in any order and in any build.
     fn fingerprint(&self, members: &[usize]) -> String {
         let keys = members.iter().map(|&at| self.symbol(at)).map(|it| Key::of(&it.repo).and(Key(it.id.to_bits())));
@@ -181,6 +207,12 @@ impl Deriver<'_> {
         let sides: Vec<_> = ["in", "out"].into_iter().enumerate().filter_map(side).collect();
         format!("{} has edges {}", self.symbol(at).short_name(), sides.join("; "))
     }
+}
+
+/// For each place of a profile, the share of these symbols that have such an edge.
+fn presence(profiles: &Matrix<u32>, members: &[usize]) -> Vec<f64> {
+    let having = |place: usize| members.iter().filter(|&&at| profiles.row(at)[place] > 0).count();
+    (0..profiles.width).map(|place| having(place) as f64 / members.len() as f64).collect()
 }
 
 /// The commonest first.

@@ -53,6 +53,27 @@ fn verb(kind: EdgeKind) -> &'static str {
     }
 }
 
+/// What symbols with such an edge do. `None` where it would tell a reader nothing.
+pub(super) fn habit(kind: EdgeKind, is_incoming: bool) -> Option<&'static str> {
+    let [incoming, outgoing] = match kind {
+        EdgeKind::Extends => ["are extended", "extend a type"],
+        EdgeKind::Implements => ["are implemented", "implement an interface"],
+        EdgeKind::Injects => ["are injected", "inject others"],
+        EdgeKind::Overrides => ["are overridden", "override"],
+        EdgeKind::Calls => ["are called", "call others"],
+        EdgeKind::Exposes => ["", "serve a route"],
+        EdgeKind::HttpCalls => ["get requests", "send requests"],
+        EdgeKind::AsyncCalls => ["get messages", "send messages"],
+        EdgeKind::ReadsField => ["are read", "read fields"],
+        EdgeKind::WritesField => ["are written", "write fields"],
+        EdgeKind::TypeOf => ["are held in fields", ""],
+        EdgeKind::ReturnsType => ["are returned", ""],
+        EdgeKind::Constructs => ["are constructed", "construct objects"],
+        _ => return None,
+    };
+    Some(if is_incoming { incoming } else { outgoing }).filter(|habit| !habit.is_empty())
+}
+
 /// The word by which such names are told: `get*` for what is called, and else the last, as in `*Exception`.
 pub(super) fn affix(symbol: &Symbol) -> Option<String> {
     let name = Some(symbol.simple_name()).filter(|name| name.starts_with(char::is_alphabetic) && name.is_ascii())?;

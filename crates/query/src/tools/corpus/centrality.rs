@@ -1,6 +1,6 @@
 //! `ctkr_centrality_query`: what is load-bearing.
 
-use seamline_corpus::Metric;
+use seamline_corpus::{Metric, Users};
 use seamline_model::{Role, SymbolKind};
 
 use super::rows::{Row, Rows, SymbolRow};
@@ -36,6 +36,8 @@ row! {
         #[serde(flatten)]
         symbol: SymbolRow,
         score: f64,
+        used_by: u32,
+        used_in_repos: u32,
         cluster_id: Option<u32>,
         cluster_size: Option<u32>,
     }
@@ -58,7 +60,10 @@ impl Tool for CentralityQuery {
     fn answer(self, context: &Context, notes: &mut Notes) -> Result<Self::Reply> {
         let corpus = open(context, notes)?;
         let repo = optional_repo(&corpus, "repo", self.repo.as_deref())?;
-        let (symbols, clusters) = (corpus.symbols()?, corpus.clusters()?);
+        let (symbols, clusters, users) = (corpus.symbols()?, corpus.clusters()?, corpus.users()?);
+        if matches!(self.metric, Metric::Eigenvector) && repo.is_none() && corpus.manifest().repos.len() > 1 {
+            notes.advise("Eigenvector scores are scaled within each repo, so small repos lead here. Set `repo`.");
+        }
         let is_wanted = |&&(at, _): &&(usize, f64)| {
             let symbol = &symbols[at];
             self.kind.is_none_or(|kind| symbol.kind == kind)
@@ -69,7 +74,8 @@ impl Tool for CentralityQuery {
         let total = ranking.len();
         let page = Window::new(self.offset, self.top_k, DEFAULT_LIMIT).page(ranking, total, |&(at, score)| {
             let (cluster_id, cluster_size) = clusters[at].map(|cluster| (cluster.id, cluster.size)).unzip();
-            Ok(Scored { symbol: (&symbols[at]).into(), score, cluster_id, cluster_size })
+            let Users { symbols: used_by, repos: used_in_repos } = users[at];
+            Ok(Scored { symbol: (&symbols[at]).into(), score, used_by, used_in_repos, cluster_id, cluster_size })
         })?;
         Ok(Rows { headline: format!("{} by {}", count(total, "symbol"), self.metric), seed: None, page })
     }
@@ -80,6 +86,8 @@ impl Row for Scored {
 
     fn write(&self, text: &mut Text) {
         let cluster = self.cluster_id.zip(self.cluster_size).map(|(id, size)| format!(", cluster {id} ({size})"));
-        text.line(format_args!("{:.2e} {}{}", self.score, self.symbol, cluster.unwrap_or_default()));
+        let Self { score, symbol, used_by, used_in_repos, .. } = self;
+        let repos = if *used_in_repos > 1 { format!(" in {used_in_repos} repos") } else { String::new() };
+        text.line(format_args!("{score:.2e} {symbol}, used by {used_by}{repos}{}", cluster.unwrap_or_default()));
     }
 }

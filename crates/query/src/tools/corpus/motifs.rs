@@ -117,13 +117,15 @@ impl Tool for MotifSearch {
 }
 
 fn examples(motif: &Motif, symbols: &[Symbol], repo: Option<&str>) -> impl Iterator<Item = Example> {
-    let instances = motif.instances.iter().map(|instance| instance.map(|at| &symbols[at]));
-    instances.filter(move |it| repo.is_none_or(|repo| *it[1].repo == *repo)).map(|nodes @ [_, centre, _]| Example {
-        symbol_id: Shown(centre.id),
-        repo: centre.repo.to_string(),
-        file: centre.file.clone(),
-        line: centre.line,
-        wiring: motif.arrows(nodes.map(Symbol::short_name)),
+    let instances = motif.instances.iter().map(|instance| (instance, &symbols[instance[1]]));
+    instances.filter(move |(_, centre)| repo.is_none_or(|repo| *centre.repo == *repo)).map(|(instance, centre)| {
+        Example {
+            symbol_id: Shown(centre.id),
+            repo: centre.repo.to_string(),
+            file: centre.file.clone(),
+            line: centre.line,
+            wiring: motif.spell(instance, symbols),
+        }
     })
 }
 
@@ -148,9 +150,13 @@ impl MotifRow {
 
 impl Row for MotifRow {
     fn write(&self, text: &mut Text) {
-        let shape = self.signature.split_once("  ").map_or(&*self.signature, |(_, arrows)| arrows);
         let repos = count(self.repo_coverage.len(), "repo");
-        text.line(format_args!("{shape}: {} times in {repos} ({})", self.support, some_of(&self.repo_coverage, 3)));
+        text.line(format_args!(
+            "{}: {} times in {repos} ({})",
+            self.signature,
+            self.support,
+            some_of(&self.repo_coverage, 3)
+        ));
         let named = self.label.as_ref().filter(|_| self.label_kind == Some(LabelKind::Model));
         text.lines(named.map(|label| format!("  model's label: {label}")));
         text.lines(self.examples.iter().map(|it| format!("  {} {}", it.repo, it.wiring)));

@@ -162,7 +162,7 @@ impl Question<'_> {
         };
         let rows: Vec<_> = nearest(distances, self.window.end(), notes).into_iter().map(row).collect();
         let (total, seed) = (rows.len(), SymbolRow::from(seed));
-        let likeness = if matches!(space, Space::Role) { "in the part of" } else { "near" };
+        let likeness = if matches!(space, Space::Role) { "with the role of" } else { "near" };
         let headline = format!("{} {likeness} {seed}", count(total, "symbol"));
         Ok(Rows { headline, seed: Some(seed), page: self.window.holding(rows, total) })
     }

@@ -156,6 +156,10 @@ fn shapes_are_compared_in_pairs_or_ranked() {
     let ranked = ask(json!({"repo_a": "zoo"}));
     assert_eq!(column(&ranked, "repo_b"), ["farm", "port", "ring"]);
     assert!(ranked[1]["distance"] == 0.0 && ranked[2]["distance"].as_f64() > Some(0.0));
+    assert!(ranked[1]["shared_motifs"] == 1.0 && ranked[2]["shared_motifs"].as_f64() < Some(0.2));
+    assert!(
+        numbers(&ask(json!({"repo_a": "ring", "rank_by": "shared_motifs"})), "shared_motifs").iter().rev().is_sorted()
+    );
     assert_eq!(ask(json!({"repo_a": "zoo", "k_nearest": 1})), ranked[..1]);
     assert_eq!(ask(json!({"repo_a": "zoo", "repo_b": "ring", "k_nearest": 3})), ranked[2..]);
     assert_eq!(ask(json!({"repo_a": "ring", "repo_b": "zoo"}))[0]["distance"], ranked[2]["distance"]);
@@ -195,6 +199,8 @@ fn the_commands_read_well() {
         &["hotspots", "zoo", "--kind", "interface"],
         &["shapes", "zoo", "port"],
         &["patterns", "service injects repository", "--limit", "1"],
+        &["patterns", "serve a route", "--limit", "1"],
+        &["patterns", "--source-kind", "analogy", "--limit", "1"],
     ];
     let replies = commands.map(|command| fleet.text(&[&["corpus"], command].concat()));
     expect![[r#"
@@ -204,24 +210,33 @@ fn the_commands_read_well() {
         port (18 symbols)
         zoo (18 symbols)
         3 motifs [complete, generation 1]
-        CONTROLLER -INJECTS-> SERVICE -INJECTS-> REPOSITORY: 3 times in 3 repos (farm, port, zoo)
+        path  CONTROLLER -INJECTS-> SERVICE -INJECTS-> REPOSITORY: 3 times in 3 repos (farm, port, zoo)
           zoo Kiosk -INJECTS-> Keeper -INJECTS-> Cage
-        CONTROLLER -INJECTS-> SERVICE -CONSTRUCTS-> ENTITY: 3 times in 3 repos (farm, port, zoo)
+        path  CONTROLLER -INJECTS-> SERVICE -CONSTRUCTS-> ENTITY: 3 times in 3 repos (farm, port, zoo)
           zoo Kiosk -INJECTS-> Keeper -CONSTRUCTS-> Lion
         1 more: set offset=2, or a higher limit
-        1 symbol in the part of zoo Keeper (SERVICE) Keeper.java:2 [complete, generation 1]
+        1 symbol with the role of zoo Keeper (SERVICE) Keeper.java:2 [complete, generation 1]
         0.000 farm Plough (SERVICE) Plough.java:2
         error: The corpus has no symbol `Keepr`. Libraries are not in it, nor by default are tests.
         near matches:
         zoo Keeper (SERVICE) Keeper.java:2
         1 symbol by pagerank [complete, generation 1]
-        2.81e-2 zoo Cage (interface, REPOSITORY) Cage.java:2, cluster 0 (18)
-        1 repo by distance from zoo [complete, generation 1]
-        0.000 port (18 symbols)
+        2.81e-2 zoo Cage (interface, REPOSITORY) Cage.java:2, used by 3, cluster 0 (18)
+        1 repo compared with zoo [complete, generation 1]
+        0.000 port (18 symbols), 100% of motifs shared
         1 pattern [complete, generation 1]
         service injects repository and constructs entity (motif m:912212032ab3, derived, 0.60)
           `V  SERVICE -INJECTS-> REPOSITORY ; SERVICE -CONSTRUCTS-> ENTITY` occurs 3 times in 3 repos.
           farm Plough -INJECTS-> Barn ; Plough -CONSTRUCTS-> Sheep at Plough.java:2
+        1 pattern [complete, generation 1]
+        controller methods that serve a route and call others (role-cluster 768310e3f1840ba1, derived, 0.75)
+          6 symbols with like edges, in 3 repos: controller method 6.
+          farm Gate#one(long) has edges in: CONTAINS 1; out: CALLS 1, EXPOSES 1, REFERENCES 1, ANNOTATES 1, READS_FIELD 1, RETURNS_TYPE 1 at Gate.java:7
+        3 patterns [complete, generation 1]
+        Gate in farm is wired like Quay in port (analogy 4e34cd5855629a1b, derived, 0.67)
+          4 pairs correspond, and share 16 edges: Gate = Quay, Plough = Crane, Barn = Depot, Sheep = Crate.
+          farm Gate corresponds to Quay in port at Gate.java:3
+        2 more: set offset=1, or a higher limit
     "#]]
     .assert_eq(&replies.concat());
 }
