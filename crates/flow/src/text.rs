@@ -154,7 +154,7 @@ fn print(shape: Shape) -> Template {
         Shape::Uri(uri) => uri.template(),
         Shape::Unknown(name) => Template::hole(name),
         Shape::Constant(constant) => Template::hole(constant.name),
-        Shape::Call(call) if !call.is_new() => Template::hole(call.name()),
+        Shape::Call(call) if !call.is_new() && call.name() != "toString" => Template::hole(call.name()),
         _ => Template::hole("value"),
     }
 }

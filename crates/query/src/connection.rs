@@ -104,8 +104,14 @@ impl Connection {
         self.route.file().map(|file| graph.owner(file)).or_else(|| self.host())
     }
 
-    fn host(&self) -> Option<&str> {
+    pub(crate) fn host(&self) -> Option<&str> {
         self.link.target_service.as_deref()
+    }
+
+    /// Whether it is a request with no hole in its host or path.
+    pub(crate) fn is_spelled_out(&self) -> bool {
+        let path = route_of(&self.route).and_then(|route| route.path.as_deref());
+        [self.host(), path].iter().all(|part| part.is_some_and(|part| !part.is_empty() && !part.contains('{')))
     }
 
     /// `orders GET /orders/{id}`, or `kafka orders.placed`.
@@ -179,6 +185,7 @@ impl Connection {
             Standing::Unknown if self.link.matched == Some(Match::Phantom) => {
                 "no known route fits, but some could not be read".to_owned()
             }
+            Standing::Unknown if self.is_spelled_out() => "no route of that service is known to fit".to_owned(),
             Standing::Unknown => format!("the {} is not fully known", if self.is_http() { "URL" } else { "topic" }),
             Standing::Broken if self.is_http() => self.why_unserved(graph)?,
             Standing::Broken => "no listener hears it".to_owned(),

@@ -65,6 +65,9 @@ impl Doubt {
         let state = match link.matched {
             Some(Match::Ambiguous) => "that fits several routes".to_owned(),
             Some(Match::Phantom) => format!("that only a partly read route could answer: {}", route.fqn),
+            _ if connection.is_spelled_out() => {
+                format!("that no known route of {} fits: {}", connection.host().unwrap_or_default(), route.fqn)
+            }
             _ => format!(
                 "whose {} is not fully known: {}",
                 if connection.is_http() { "URL" } else { "topic" },

@@ -18,8 +18,11 @@ pub(crate) fn block(language: &str, lines: impl IntoIterator<Item: AsRef<str>>) 
 pub(crate) fn prose(text: &str) -> String {
     let word = |word: &str| {
         let core = word.trim_end_matches([',', '.', ':', ';']);
-        let is_plain =
-            core.trim_start_matches('(').trim_end_matches(')').chars().all(|c| c.is_alphanumeric() || "'-".contains(c));
+        let is_plain = core
+            .trim_start_matches('(')
+            .trim_end_matches(')')
+            .chars()
+            .all(|c| c.is_alphanumeric() || "'-+→".contains(c));
         let bare = core.strip_prefix('`').and_then(|core| core.strip_suffix('`')).unwrap_or(core);
         if is_plain { word.to_owned() } else { code(bare) + &word[core.len()..] }
     };

@@ -1,6 +1,7 @@
 //! What a container gives the code, for the evaluator: beans, configured values and the addresses of services.
 
 mod accessors;
+mod customizers;
 mod lookups;
 mod settings;
 
@@ -105,9 +106,20 @@ impl<'a> Container<'a> {
             Some((wanted, injection)) => beans::beans(program, ty.id, wanted, injection),
             None => beans::supplied_to(program, ty.id, variable),
         };
-        ids.retain(|id| {
+        let is_at_hand = |id: &NodeId| {
             self.service(*id).is_none_or(|theirs| self.service_at(place).is_none_or(|ours| ours == theirs))
-        });
+        };
+        ids.retain(is_at_hand);
+        if ids.is_empty() {
+            let is_bean =
+                |id: &NodeId| program.symbol(*id).and_then(|node| node.symbol()?.entry_point) == Some(EntryPoint::Bean);
+            let found = customizers::of(program, variable).into_iter().filter(is_bean).filter(is_at_hand);
+            let visible = found.filter(|id| program.sees(ty.id, *id));
+            let builders: Vec<_> = visible.flat_map(|id| customizers::with_base_url(place.flow, id)).collect();
+            if !builders.is_empty() {
+                return Value::any_of(builders);
+            }
+        }
         let is_wrapped = point.is_some_and(|point| *point.ty != variable.ty);
         if !is_wrapped {
             ids = beans::of_nearest_setup(program, ty.id, ids);

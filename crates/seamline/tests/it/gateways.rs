@@ -21,3 +21,23 @@ fn a_browsers_path_resolves_to_the_route_behind_the_gateway() {
         assert_eq!(reply["node"]["fqn"].as_str(), route, "{path}: {reply}");
     }
 }
+
+#[test]
+fn a_rule_to_a_service_without_routes_is_not_called_an_unknown_url() {
+    let project = Project::new(
+        "
+//- edge/pom.xml
+<project><artifactId>edge</artifactId></project>
+//- edge/src/main/resources/application.yml
+spring.cloud.gateway.routes:
+  - { id: mail, uri: 'lb://mail', predicates: ['Path=/mail/**'] }
+//- mail/pom.xml
+<project><artifactId>mail</artifactId></project>
+//- mail/src/main/java/Mail.java
+@org.springframework.boot.autoconfigure.SpringBootApplication class Mail {}
+",
+    );
+    let [clients, check] = ["clients", "check"].map(|command| project.text(&[command]));
+    assert!(clients.contains("(unknown: no route of that service is known to fit)"), "{clients}");
+    assert!(check.contains("a client that no known route of mail fits: ANY /mail/**"), "{check}");
+}

@@ -168,7 +168,7 @@ fn names_from_the_code_stay_text() {
              a/src/main/java/Api.java:4: kafka </script><b a="1">&lt;\N"]; %%x%%  : no listener hears it
         gaps:
         a/src/main/java/Api.java
-          4 a client whose URL is not fully known: DELETE /<i>&"]
+          4 a client that no known route of a fits: DELETE /<i>&"]
     "#]],
     );
     project.check(&["map", "--format", "mermaid"], &expect![[r#"
@@ -179,11 +179,11 @@ fn names_from_the_code_stay_text() {
           n0 -.-x|"broken"| n1
           linkStyle 1 stroke:#d1242f,stroke-width:2px
           %% partial, generation 1
-          %% gap in a/src/main/java/Api.java, line 4, a client whose URL is not fully known#58; DELETE /#60;i#62;#38;#34;#93;
+          %% gap in a/src/main/java/Api.java, line 4, a client that no known route of a fits#58; DELETE /#60;i#62;#38;#34;#93;
     "#]]);
     project.check(&["map", "--format", "dot"], &expect![[r##"
         digraph services {
-          graph [rankdir=LR, fontname="Helvetica", fontsize=10, labeljust=l, label="1 service, 1 topic, 2 links, 1 broken seam [partial, generation 1]\lgap: a/src/main/java/Api.java:4: a client whose URL is not fully known: DELETE /<i>&amp;\"]\l"];
+          graph [rankdir=LR, fontname="Helvetica", fontsize=10, labeljust=l, label="1 service, 1 topic, 2 links, 1 broken seam [partial, generation 1]\lgap: a/src/main/java/Api.java:4: a client that no known route of a fits: DELETE /<i>&amp;\"]\l"];
           node [shape=box, fontname="Helvetica", fontsize=12];
           edge [fontname="Helvetica", fontsize=10];
           n0 [label="a"];

@@ -272,6 +272,15 @@ fn global_changes_only_the_users_own_files() {
 }
 
 #[test]
+fn its_files_are_no_risk() {
+    let desk = Desk::new("");
+    desk.project.commit("");
+    desk.setup(&CLIENTS, &[]);
+    let (success, report) = desk.run(&["risks", "--fail-on", "gaps,medium"]);
+    assert!(success && report.starts_with("10 changes"), "{report}");
+}
+
+#[test]
 fn the_doctor_finds_an_entry_that_cannot_work() {
     let desk = Desk::new("");
     assert_eq!(desk.doctor("agent"), (true, vec!["note none is set up. Run `seamline setup`".to_owned()]));

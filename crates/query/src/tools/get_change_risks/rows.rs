@@ -17,7 +17,7 @@ pub(super) const CHANGES: &str = "changes";
 pub(super) const BREAKS: &str = "breaks";
 
 /// The ends of the names of files that no program's behaviour rests on, in lower case.
-const INERT: [&str; 16] = [
+const INERT: &[&str] = &[
     ".md",
     ".adoc",
     ".rst",
@@ -34,6 +34,13 @@ const INERT: [&str; 16] = [
     "license.txt",
     "notice",
     "readme",
+    // What `seamline setup` writes.
+    ".mcp.json",
+    ".mdc",
+    ".codex/config.toml",
+    ".cursor/mcp.json",
+    ".gemini/settings.json",
+    ".vscode/mcp.json",
 ];
 
 /// What breaks something comes first, then production code, then the weightier kinds. Notes what is not covered.
