@@ -71,6 +71,14 @@ fn the_guide_is_short_and_its_examples_find_something() {
 }
 
 #[test]
+fn the_readme_shows_a_real_answer() {
+    let readme = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../README.md")).unwrap();
+    let shown = readme.split("```").find_map(|block| block.strip_prefix("console\n$ ")).unwrap();
+    let (line, answer) = shown.split_once('\n').unwrap();
+    assert_eq!(Project::shop().text(&words(line)), answer);
+}
+
+#[test]
 fn completions_know_the_tools_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = String::from_utf8(seamline(&["completions", shell]).output().unwrap().stdout).unwrap();
