@@ -32,6 +32,9 @@ pub(crate) struct Options {
     /// How often to build the full index; the median counts
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroUsize,
+    /// Index this many copies of the folder under one root. Only the rows that ask for no method by name are measured
+    #[arg(long, value_name = "N", default_value = "1")]
+    copies: NonZeroUsize,
     /// Leave out CodeGraph
     #[arg(long)]
     alone: bool,
@@ -64,6 +67,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 fn compare(title: &str, folder: &Path, contenders: &[Contender], options: &Options) -> Result<()> {
     let rows = if options.rows.is_empty() { Row::value_variants() } else { &options.rows };
+    let copies = options.copies.get();
+    let rows = &rows.iter().copied().filter(|row| copies == 1 || !row.asks_by_name()).collect::<Vec<_>>();
     // Outside this repository, whose ignore rules would hide the copies from both tools.
     let scratch = tempfile::tempdir()?;
     let mut workload = None;
@@ -71,11 +76,18 @@ fn compare(title: &str, folder: &Path, contenders: &[Contender], options: &Optio
     for contender in contenders {
         eprintln!("timing {} on {title}", contender.name());
         let root = scratch.path().join(contender.name().replace(' ', "-"));
-        copy_sources(folder, &root).with_context(|| format!("cannot copy {}", folder.display()))?;
+        let place = |copy| if copies == 1 { PathBuf::new() } else { format!("copy-{copy}").into() };
+        for copy in 0..copies {
+            copy_sources(folder, &root.join(place(copy)))
+                .with_context(|| format!("cannot copy {}", folder.display()))?;
+        }
         let mut trial = Trial::new(contender, &root, rows);
         trial.index(options.runs.get())?;
         if workload.is_none() && rows.iter().any(|row| row.needs_workload()) {
-            workload = Some(Workload::choose(contender.command(), &root, &scratch.path().join("export.jsonl"))?);
+            let mut seamline = contender.command();
+            seamline.env("SEAMLINE_INDEX_DIR", scratch.path().join("index"));
+            let chosen = Workload::choose(seamline, &root.join(place(0)), &scratch.path().join("export.jsonl"))?;
+            workload = Some(chosen.under(&place(0)));
         }
         trial.handshake()?;
         if let Some(workload) = &workload {

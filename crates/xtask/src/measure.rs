@@ -21,6 +21,7 @@ pub(crate) struct Options {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Usage {
     pub seconds: f64,
+    pub cpu_seconds: f64,
     /// Of the largest process, if the program starts others.
     pub peak_bytes: u64,
 }
@@ -42,7 +43,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     command.args(&options.arguments).stdout(Stdio::from(std::io::stderr()));
     let start = Instant::now();
     let ended = command.spawn().with_context(|| process::cannot_start(&command))?.wait4()?;
-    let usage = Usage { seconds: start.elapsed().as_secs_f64(), peak_bytes: ended.rusage.maxrss };
+    let cpu_seconds = (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
+    let usage = Usage { seconds: start.elapsed().as_secs_f64(), cpu_seconds, peak_bytes: ended.rusage.maxrss };
     ensure!(ended.status.success(), "{}", ended.status);
     println!("{}", serde_json::to_string(&usage)?);
     Ok(())

@@ -7,6 +7,7 @@ use std::{fs, thread};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub(super) enum Row {
     Index,
+    Cpu,
     Memory,
     Size,
     Handshake,
@@ -23,12 +24,17 @@ pub(super) type Figures = BTreeMap<Row, f64>;
 
 impl Row {
     pub(super) fn needs_workload(self) -> bool {
-        !matches!(self, Self::Index | Self::Memory | Self::Size | Self::Handshake)
+        !matches!(self, Self::Index | Self::Cpu | Self::Memory | Self::Size | Self::Handshake)
+    }
+
+    pub(super) fn asks_by_name(self) -> bool {
+        matches!(self, Self::ColdCallers | Self::WarmCallers | Self::WarmTrace)
     }
 
     fn label(self) -> &'static str {
         match self {
             Self::Index => "Full index",
+            Self::Cpu => "Its processor time",
             Self::Memory => "Peak memory",
             Self::Size => "Index size",
             Self::Handshake => "Spawn to MCP handshake",

@@ -35,7 +35,7 @@ impl<'a> Trial<'a> {
     /// Leaves the index that the other measurements need.
     pub(super) fn index(&mut self, runs: usize) -> Result<()> {
         let folder = self.contender.index_folder(self.root);
-        let is_measured = self.rows.contains(&Row::Index) || self.rows.contains(&Row::Memory);
+        let is_measured = self.rows.iter().any(|row| *row <= Row::Memory);
         let mut usages = Vec::new();
         for _ in 0..if is_measured { runs } else { 1 } {
             if folder.exists() {
@@ -44,6 +44,7 @@ impl<'a> Trial<'a> {
             usages.push(measure::usage(&self.contender.index(self.root))?);
         }
         self.record(Row::Index, usages.iter().map(|usage| usage.seconds).collect());
+        self.record(Row::Cpu, usages.iter().map(|usage| usage.cpu_seconds).collect());
         self.record(Row::Memory, usages.iter().map(|usage| usage.peak_bytes as f64).collect());
         let files = WalkDir::new(folder).min_depth(1).into_iter();
         let size: u64 = files.map(|entry| Ok(entry?.metadata()?.len())).sum::<Result<_>>()?;

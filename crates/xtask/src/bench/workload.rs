@@ -40,6 +40,14 @@ impl Workload {
         Ok(Self { methods: methods.into_iter().step_by(step).collect(), most_calls })
     }
 
+    /// For the same code in a folder of the root.
+    pub(super) fn under(mut self, folder: &Path) -> Self {
+        for method in &mut self.methods {
+            method.file = folder.join(&method.file).to_string_lossy().into_owned();
+        }
+        self
+    }
+
     pub(super) fn edited(&self, edit: Edit) -> &Method {
         &self.methods[if edit == Edit::Signature { self.methods.len() / 2 } else { 0 }]
     }
