@@ -33,15 +33,13 @@ impl Tree {
     /// `indexed` is the scan that the index matches, where `touched` covers every change since.
     pub(crate) fn scan(workspace: Workspace, scip: Arc<Imported>, indexed: Option<Scan>, touched: &[String]) -> Self {
         let time = ScanTime::now();
-        let Some(indexed) = indexed else { return Self { scan: workspace.scan(), workspace, scip, time, focus: None } };
-        let mut scan = indexed.clone();
-        workspace.rescan(&mut scan, touched);
-        // One touched file, such as a `.gitignore`, can bring in or leave out others.
-        let is_same = |a: &Scan, b: &Scan| {
-            let [a, b] = [a, b].map(|scan| scan.files.iter().filter(|file| !is_under_any(&file.path, touched)));
-            a.eq(b)
+        let Some(mut scan) = indexed else {
+            return Self { scan: workspace.scan(), workspace, scip, time, focus: None };
         };
-        let focus = (touched.len() <= MAX_FOCUS && is_same(&indexed, &scan)).then(|| touched.to_vec());
+        let differing = workspace.rescan(&mut scan, touched).files;
+        // One touched file, such as a `.gitignore`, can bring in or leave out others.
+        let is_confined = touched.len() <= MAX_FOCUS && differing.iter().all(|path| is_under_any(path, touched));
+        let focus = is_confined.then(|| touched.to_vec());
         Self { workspace, scan, scip, time, focus }
     }
 

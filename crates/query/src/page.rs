@@ -7,6 +7,7 @@ use crate::Shape;
 use crate::argument::Argument;
 use crate::failure::Result;
 use crate::notes::Omitted;
+use crate::reply::BUDGET;
 use crate::text::Text;
 
 /// A number of rows that the caller asked for. Asking lifts the budget of the reply.
@@ -104,6 +105,18 @@ impl<R> Page<R> {
             None if self.rows.is_empty() && self.total > 0 => text.line("the offset is past the last row"),
             None => {}
         }
+    }
+}
+
+impl<R: Serialize> Page<R> {
+    /// Drops as many rows as surely must go from a reply of this size. A row is never longer than its JSON.
+    pub(crate) fn shrink_from(&mut self, bytes: usize) -> bool {
+        let (before, mut left) = (self.rows.len(), bytes);
+        while left >= BUDGET {
+            let last = self.rows.last().and_then(|row| serde_json::to_vec(row).ok());
+            left = if self.shrink() { left.saturating_sub(last.map_or(0, |json| json.len()) + 1) } else { 0 };
+        }
+        self.rows.len() < before
     }
 }
 

@@ -29,6 +29,10 @@ use crate::cli::{Action, Builtin, Invocation, Options};
 use crate::project::{Freshness, Project};
 use crate::projects::Projects;
 
+/// The system's allocator takes about an eighth of the time of an update.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match run(Invocation::parse()) {
         Ok(status) => status,

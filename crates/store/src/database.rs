@@ -92,11 +92,28 @@ pub(crate) fn begin_write(connection: &Connection) -> Result<()> {
 pub(crate) fn commit(connection: &Connection, path: &Path) -> Result<()> {
     connection.execute_batch("COMMIT")?;
     if size(path, "-wal") > MAX_LOG_BYTES {
-        connection.busy_timeout(CHECKPOINT_TIMEOUT)?;
-        let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-        connection.busy_timeout(BUSY_TIMEOUT)?;
+        empty_log(connection)?;
     }
     Ok(())
+}
+
+fn empty_log(connection: &Connection) -> Result<()> {
+    connection.busy_timeout(CHECKPOINT_TIMEOUT)?;
+    let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    Ok(connection.busy_timeout(BUSY_TIMEOUT)?)
+}
+
+pub(crate) fn has_half_full_log(path: &Path) -> bool {
+    size(path, "-wal") > MAX_LOG_BYTES / 2
+}
+
+/// The first write to an empty log syncs the disk too, so this makes one that changes nothing.
+pub(crate) fn restart_log(connection: &Connection) -> Result<()> {
+    empty_log(connection)?;
+    begin_write(connection)?;
+    let format: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    connection.pragma_update(None, "user_version", format)?;
+    Ok(connection.execute_batch("COMMIT")?)
 }
 
 /// Whether readers have held the log for so long that a copy of the database is worth its cost.

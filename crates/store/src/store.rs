@@ -53,7 +53,8 @@ impl Store {
 
     /// The latest generation. Never waits for a writer.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let mut serial = self.0.folder.live()?;
+        let last = guard(&self.0.idle).last().map(|(serial, _)| *serial);
+        let mut serial = last.map_or_else(|| self.0.folder.live(), Ok)?;
         loop {
             let snapshot = Snapshot::begin(self, serial);
             // If a full build was published meanwhile, the files that were just opened may have been half removed.
@@ -62,6 +63,19 @@ impl Store {
                 return snapshot;
             }
         }
+    }
+
+    /// Empties the log ahead of need. That waits for the disk, so do it when no reply waits.
+    pub fn trim_log(&self) -> Result<()> {
+        let serial = self.0.folder.live()?;
+        if database::has_half_full_log(&self.0.folder.database(serial))
+            && let Some(_lock) = self.try_lock()
+        {
+            let connection = self.connect(serial)?;
+            database::restart_log(&connection)?;
+            self.release(serial, connection);
+        }
+        Ok(())
     }
 
     pub fn is_read_only(&self) -> bool {

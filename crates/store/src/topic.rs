@@ -32,6 +32,9 @@ impl Select<'_> {
         match (self, node.symbol()) {
             (Self::Kind(kind), _) => node.id.kind() == kind,
             (_, None) => false,
+            (Self::Name(name), Some(symbol)) if name.is_ascii() && symbol.name.is_ascii() => {
+                name.eq_ignore_ascii_case(&symbol.name)
+            }
             (Self::Name(name), Some(symbol)) => folded(name).eq(folded(&symbol.name)),
             (Self::SymbolKind(kind), Some(symbol)) => symbol.kind == kind,
             (Self::Role(role), Some(symbol)) => symbol.role == role,

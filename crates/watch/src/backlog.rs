@@ -44,6 +44,8 @@ impl Work {
 pub(crate) struct Backlog {
     state: Mutex<State>,
     changed: Condvar,
+    /// Apart, so that a barrier does not wake the worker.
+    cookie_changed: Condvar,
 }
 
 struct State {
@@ -91,12 +93,13 @@ impl Backlog {
             cookie: None,
             is_closed: false,
         };
-        Self { state: Mutex::new(state), changed: Condvar::new() }
+        Self { state: Mutex::new(state), changed: Condvar::new(), cookie_changed: Condvar::new() }
     }
 
     fn change(&self, change: impl FnOnce(&mut State)) {
         change(&mut self.state.lock());
         self.changed.notify_all();
+        self.cookie_changed.notify_all();
     }
 
     pub(crate) fn add(&self, work: Work) {
@@ -130,12 +133,13 @@ impl Backlog {
     }
 
     pub(crate) fn hear_cookie(&self, number: u64) {
-        self.change(|state| state.cookie = state.cookie.map(|heard| heard.max(number)));
+        self.state.lock().cookie.iter_mut().for_each(|heard| *heard = number.max(*heard));
+        self.cookie_changed.notify_all();
     }
 
     pub(crate) fn wait_for_cookie(&self, number: u64, limit: Duration) -> bool {
         let mut state = self.state.lock();
-        self.changed.wait_while_for(&mut state, |state| state.cookie.is_some_and(|heard| heard < number), limit);
+        self.cookie_changed.wait_while_for(&mut state, |state| state.cookie.is_some_and(|heard| heard < number), limit);
         state.cookie.is_some_and(|heard| heard >= number)
     }
 
@@ -196,6 +200,12 @@ impl Backlog {
                 return Some((state.running.clone(), state.added));
             }
         }
+    }
+
+    /// Waits a moment, for the readers of the last update to have their replies. False if more work comes first.
+    pub(crate) fn stays_idle(&self) -> bool {
+        let is_idle = |state: &mut State| state.added == state.finished && !state.is_closed;
+        self.changed.wait_while_for(&mut self.state.lock(), is_idle, QUIET).timed_out()
     }
 
     pub(crate) fn report(&self, progress: Progress) {

@@ -112,9 +112,8 @@ impl Events {
             let is_within = |folder: &str, above: &str| Path::new(folder).starts_with(above);
             self.unwatch(|folder| replaced.iter().any(|above| is_within(folder, above)));
         }
-        let before = self.scan.folders.clone();
-        workspace.rescan(&mut self.scan, &changed.iter().cloned().collect::<Vec<_>>());
-        if !replaced.is_empty() || before != self.scan.folders {
+        let difference = workspace.rescan(&mut self.scan, &changed.iter().cloned().collect::<Vec<_>>());
+        if !replaced.is_empty() || difference.is_in_folders {
             changed.extend(self.follow(workspace)?);
         }
         Ok(())

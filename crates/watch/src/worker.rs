@@ -35,6 +35,10 @@ pub(crate) fn run(indexer: &Indexer, backlog: &Arc<Backlog>, method: Method) {
             number,
             update.unwrap_or_else(|_| Err("a bug in Seamline stopped it; please report it".to_owned())),
         );
+        if backlog.stays_idle() {
+            // A later commit does it, if this can't.
+            let _ = indexer.store().trim_log();
+        }
     }
 }
 

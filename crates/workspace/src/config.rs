@@ -103,9 +103,10 @@ pub(crate) struct NamedService {
 
 impl Config {
     pub(crate) fn load(root: &Root) -> Result<Self, ConfigError> {
+        let file = root.path().join(CONFIG_FILE);
         // `relative` follows a link, provided that it stays within the root.
-        let file = root.relative(CONFIG_FILE.as_ref()).unwrap_or_else(|| CONFIG_FILE.to_owned());
-        Self::of(seamline_decode::read(&root.path().join(file), None))
+        let target = file.is_symlink().then(|| root.relative(&file)).flatten();
+        Self::of(seamline_decode::read(&target.map_or(file, |target| root.path().join(target)), None))
     }
 
     pub(crate) fn of(text: Result<String, ReadError>) -> Result<Self, ConfigError> {

@@ -32,7 +32,7 @@ pub use libraries::{Libraries, Missing};
 pub use overlay::Overlay;
 pub use recorded::{Item, Recorded};
 pub use root::{Root, RootError};
-pub use scan::{FileEntry, Scan};
+pub use scan::{Difference, FileEntry, Scan};
 pub use seamline_decode::{MAX_FILE_SIZE, ReadError};
 pub use seamline_jvm_build::{Caches, Launch, Problem, Stamp, Tool};
 
@@ -89,8 +89,8 @@ impl Workspace {
 
     /// Brings `scan` up to date, given every file or folder that was made, changed or removed since.
     /// If `seamline.toml` is among them, call this on a workspace that was opened after the change.
-    pub fn rescan(&self, scan: &mut Scan, changed: &[String]) {
-        scan.refresh(self, changed);
+    pub fn rescan(&self, scan: &mut Scan, changed: &[String]) -> Difference {
+        scan.refresh(self, changed)
     }
 
     /// Reads the build files. The result holds for as long as [`Scan::layout_fingerprint`] stays the same.

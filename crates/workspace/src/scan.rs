@@ -40,6 +40,14 @@ pub struct Scan {
     pub problems: Vec<Problem>,
 }
 
+/// What a rescan has changed.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Difference {
+    /// Those that came, went or have another stamp. Sorted.
+    pub files: Vec<String>,
+    pub is_in_folders: bool,
+}
+
 impl Scan {
     pub fn file(&self, path: &str) -> Option<&FileEntry> {
         let index = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
@@ -70,19 +78,26 @@ impl Scan {
         hasher.finish()
     }
 
-    pub(crate) fn refresh(&mut self, workspace: &Workspace, changed: &[String]) {
+    /// Its cost follows the change, not the tree.
+    pub(crate) fn refresh(&mut self, workspace: &Workspace, changed: &[String]) -> Difference {
         let affected: BTreeSet<&str> = changed.iter().map(|path| self.affected_by(workspace, path)).collect();
         let is_outermost = |path: &&str| !path::ancestors(path).skip(1).any(|above| affected.contains(above));
-        let outermost: Vec<&str> = affected.iter().copied().filter(is_outermost).collect();
+        let mut outermost: Vec<&str> = affected.iter().copied().filter(is_outermost).collect();
         if outermost.len() > MAX_PARTIAL_WALKS {
-            *self = workspace.scan();
-            return;
+            outermost = vec![""];
         }
+        let mut difference = Difference::default();
         for focus in outermost {
-            self.retain(|found| !path::is_within(found, focus));
-            self.append(walk::walk(workspace, focus));
+            let Self { files, folders, repositories, worktrees, problems } = walk::walk(workspace, focus);
+            difference.files.extend(splice(&mut self.files, focus, files, |file| &file.path));
+            difference.is_in_folders |= !splice(&mut self.folders, focus, folders, |path| path).is_empty();
+            splice(&mut self.repositories, focus, repositories, |path| path);
+            splice(&mut self.worktrees, focus, worktrees, |path| path);
+            splice(&mut self.problems, focus, problems, |problem| &problem.path);
         }
-        self.sort();
+        difference.files.sort_unstable();
+        difference.files.dedup();
+        difference
     }
 
     /// The path at and below which a change to `changed` can alter a scan.
@@ -125,7 +140,6 @@ impl Scan {
         }
     }
 
-    /// A stable sort, since it merges the runs that a refresh leaves in linear time.
     pub(crate) fn sort(&mut self) {
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
         self.problems.sort();
@@ -133,4 +147,25 @@ impl Scan {
             folders.sort();
         }
     }
+}
+
+/// Puts `new` in place of the items at or below `focus`, and gives the paths of those that differ. Both lists are sorted.
+fn splice<T: Clone + PartialEq>(
+    list: &mut Vec<T>,
+    focus: &str,
+    mut new: Vec<T>,
+    path: fn(&T) -> &String,
+) -> Vec<String> {
+    let start = list.partition_point(|item| path(item).as_str() < focus);
+    let end = start + list[start..].partition_point(|item| path(item).starts_with(focus));
+    // `a.java` and `a-b` stand between `a` and `a/b`.
+    new.extend(list[start..end].iter().filter(|item| !path::is_within(path(item), focus)).cloned());
+    new.sort_by(|a, b| path(a).cmp(path(b)));
+    let only_in = |these: &[T], others: &[T]| -> Vec<String> {
+        let is_shared = |item: &T| others.get(others.partition_point(|other| path(other) < path(item))) == Some(item);
+        these.iter().filter(|item| !is_shared(item)).map(path).cloned().collect()
+    };
+    let differing = [only_in(&list[start..end], &new), only_in(&new, &list[start..end])].concat();
+    list.splice(start..end, new);
+    differing
 }

@@ -3,15 +3,15 @@
 //! `rmcp` by itself waits five seconds for outstanding calls, and a first index can take longer.
 
 use std::collections::HashSet;
-use std::{io, thread};
+use std::future;
+use std::io::{self, Write};
+use std::thread::{self, JoinHandle};
 
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{RoleServer, ServiceExt};
 use seamline_query::Failure;
-use tokio::io::{Empty, Stdout};
 use tokio::sync::{mpsc, watch};
 
 use super::Server;
@@ -23,8 +23,9 @@ pub(crate) fn serve(server: Server) -> Result<(), Failure> {
     let failed = |error: &dyn std::error::Error| Failure::new(format!("the MCP session failed: {error}"));
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|error| failed(&error))?;
+    let (stdio, writer) = Stdio::start().map_err(|error| failed(&error))?;
     let ended = runtime.block_on(async {
-        match server.serve(Stdio::start().map_err(|error| failed(&error))?).await {
+        match server.serve(stdio).await {
             Ok(session) => session.waiting().await.map(drop).map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(&error)),
@@ -32,17 +33,21 @@ pub(crate) fn serve(server: Server) -> Result<(), Failure> {
     });
     // An update that is cut short commits nothing, so there is no need to wait for one.
     runtime.shutdown_background();
+    // It ends once it has written what the session left.
+    let _ = writer.join();
     ended
 }
 
 struct Stdio {
     input: mpsc::Receiver<Incoming>,
-    output: AsyncRwTransport<RoleServer, Empty, Stdout>,
+    /// Unbounded, since a client may write all its requests before it reads a reply.
+    output: std::sync::mpsc::Sender<ServerJsonRpcMessage>,
     unanswered: watch::Sender<HashSet<RequestId>>,
 }
 
 impl Stdio {
-    fn start() -> io::Result<Self> {
+    /// Tokio's own stdio would pass each message through its thread pool several times.
+    fn start() -> io::Result<(Self, JoinHandle<()>)> {
         let (sender, input) = mpsc::channel(1);
         thread::Builder::new().name("stdin".into()).spawn(move || {
             let mut stdin = io::stdin().lock();
@@ -50,26 +55,39 @@ impl Stdio {
                 && sender.blocking_send(incoming).is_ok()
             {}
         })?;
-        let output = AsyncRwTransport::new(tokio::io::empty(), tokio::io::stdout());
-        Ok(Self { input, output, unanswered: watch::Sender::default() })
+        let ((output, messages), unanswered) = (std::sync::mpsc::channel(), watch::Sender::<HashSet<_>>::default());
+        let pending = unanswered.clone();
+        let writer = thread::Builder::new().name("stdout".into()).spawn(move || {
+            for message in messages {
+                // A client that has stopped reading closes stdin too, which ends the session.
+                let _ = write(&message);
+                let answered = match message {
+                    JsonRpcMessage::Response(response) => Some(response.id),
+                    JsonRpcMessage::Error(error) => error.id,
+                    JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
+                };
+                pending.send_if_modified(|ids| answered.is_some_and(|id| ids.remove(&id)));
+            }
+        })?;
+        Ok((Self { input, output, unanswered }, writer))
     }
+
+    fn post(&self, message: ServerJsonRpcMessage) -> io::Result<()> {
+        self.output.send(message).map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+}
+
+fn write(message: &ServerJsonRpcMessage) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    io::stdout().write_all(&line)
 }
 
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let answered = match &message {
-            JsonRpcMessage::Response(response) => Some(response.id.clone()),
-            JsonRpcMessage::Error(error) => error.id.clone(),
-            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
-        };
-        let (sending, unanswered) = (self.output.send(message), self.unanswered.clone());
-        async move {
-            let sent = sending.await;
-            unanswered.send_if_modified(|ids| answered.is_some_and(|id| ids.remove(&id)));
-            sent
-        }
+        future::ready(self.post(message))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -78,8 +96,7 @@ impl Transport<RoleServer> for Stdio {
                 Some(Incoming::Message(message)) => *message,
                 Some(Incoming::Refused(id, error)) => {
                     self.unanswered.send_modify(|ids| ids.extend(id.clone()));
-                    // Apart from this future, which may be dropped at any await.
-                    tokio::spawn(self.send(ServerJsonRpcMessage::error(error, id)));
+                    self.post(ServerJsonRpcMessage::error(error, id)).ok()?;
                     continue;
                 }
                 None => {
@@ -107,6 +124,6 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.close().await
+        Ok(())
     }
 }

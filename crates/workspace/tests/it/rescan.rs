@@ -31,7 +31,13 @@ fn after_random_edits() {
         let mut scan = workspace.scan();
         for step in 0..120 {
             let changed: Vec<String> = (0..=random.below(2)).flat_map(|_| edit(&tree, &mut random)).collect();
-            workspace.rescan(&mut scan, &changed);
+            let before = scan.clone();
+            let difference = workspace.rescan(&mut scan, &changed);
+            let paths = before.files.iter().chain(&scan.files).map(|file| &file.path);
+            let differing: std::collections::BTreeSet<_> =
+                paths.filter(|it| before.file(it) != scan.file(it)).collect();
+            assert!(difference.files.iter().eq(differing));
+            assert_eq!(difference.is_in_folders, before.folders != scan.folders);
             assert_eq!(scan, workspace.scan(), "seed {seed}, step {step}, after {changed:?}");
         }
     }

@@ -246,8 +246,8 @@ impl Body for Neighborhood {
         self.page.write_position(text);
     }
 
-    fn shrink(&mut self) -> bool {
-        self.page.shrink()
+    fn shrink_from(&mut self, bytes: usize) -> bool {
+        self.page.shrink_from(bytes)
     }
 
     fn omitted(&self) -> Vec<Omitted> {
