@@ -74,7 +74,7 @@ impl Environment {
     }
 
     /// Unlike its id, a scope's key outlasts changes to the layout.
-    fn scope_key(&self, id: ScopeId) -> Key {
+    pub(crate) fn scope_key(&self, id: ScopeId) -> Key {
         let scope = &self.layout.scopes[id.index()];
         Key::of(&self.layout.modules[scope.module.index()].path).and(Key::of(&scope.name))
     }

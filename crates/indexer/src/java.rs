@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rayon::ThreadPool;
 use rustc_hash::{FxHashMap, FxHashSet};
 use seamline_jvm::{Bound, Scope, ScopeId, SourceUnit, Sources, World};
 use seamline_jvm_decl::{LombokConfig, MemberTypes, TypeDecl, Unit};
@@ -31,6 +32,7 @@ fn place(environment: &Environment, path: &str, unit: Unit) -> Arc<SourceUnit> {
 /// The declarations of the whole project: the changed files' in memory, and the others' read when first asked for.
 pub(crate) struct Units<'a> {
     environment: &'a Environment,
+    scope_keys: Vec<Key>,
     fresh: FxHashMap<Key, Vec<Arc<SourceUnit>>>,
     base: Option<&'a Snapshot>,
     /// The files whose stored declarations no longer hold.
@@ -55,7 +57,8 @@ impl<'a> Units<'a> {
                 fresh.entry(key).or_default().push(source.clone());
             }
         }
-        Self { environment, fresh, base, outdated, loaded: Mutex::new(loaded), failure: OnceLock::new() }
+        let scope_keys = environment.scope_ids().map(|id| environment.scope_key(id)).collect();
+        Self { environment, scope_keys, fresh, base, outdated, loaded: Mutex::new(loaded), failure: OnceLock::new() }
     }
 
     /// A file's declarations: this update's, or else those in `index`.
@@ -69,21 +72,30 @@ impl<'a> Units<'a> {
         Ok(source)
     }
 
-    fn stored(&self, type_key: Key) -> Result<Vec<Arc<SourceUnit>>> {
+    fn stored(&self, type_key: Key, scopes: &[ScopeId]) -> Result<Vec<Arc<SourceUnit>>> {
         let Some(base) = self.base else { return Ok(Vec::new()) };
         let files = base.declaring(type_key)?;
-        files.iter().filter(|file| !self.outdated.contains(&file.path)).map(|file| self.load(base, file)).collect()
+        let is_seen = |file: &FileEntry| scopes.iter().any(|scope| self.scope_keys[scope.0 as usize] == file.scope);
+        files
+            .iter()
+            .filter(|file| !self.outdated.contains(&file.path) && is_seen(file))
+            .map(|file| self.load(base, file))
+            .collect()
     }
 
     /// Fails if the resolver was ever given an incomplete answer.
-    pub(crate) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(self, pool: &ThreadPool) -> Result<()> {
+        // Freeing them takes long, and need not hold up the commit.
+        let declarations = (self.fresh, self.loaded);
+        pool.spawn(|| drop(declarations));
         self.failure.into_inner().map_or(Ok(()), Err)
     }
 }
 
 impl Sources for Units<'_> {
-    fn declaring(&self, type_key: Key) -> Vec<Arc<SourceUnit>> {
-        let mut sources = self.stored(type_key).map_err(|error| self.failure.get_or_init(|| error)).unwrap_or_default();
+    fn declaring(&self, type_key: Key, scopes: &[ScopeId]) -> Vec<Arc<SourceUnit>> {
+        let mut sources =
+            self.stored(type_key, scopes).map_err(|error| self.failure.get_or_init(|| error)).unwrap_or_default();
         sources.extend(self.fresh.get(&type_key).into_iter().flatten().cloned());
         sources
     }

@@ -140,7 +140,7 @@ impl Passes<'_> {
         };
         let (writer, layout, relinked) = self.pool.install(|| link_pass.run(writer, &summaries))?;
         drop(binder);
-        units.finish()?;
+        units.finish(self.pool)?;
         modules.finish()?;
         Ok(Written { writer, layout, applications, rebound: rebound.len(), relinked })
     }

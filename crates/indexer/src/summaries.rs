@@ -38,7 +38,7 @@ impl Indexer {
         // Binding needs the large stacks of the workers.
         work(&|files| pool.install(|| files.par_iter().map(summarize).collect()));
         drop(binder);
-        units.finish()?;
+        units.finish(self.pool()?)?;
         failure.into_inner().map_or(Ok(()), |error| Err(error.into()))
     }
 }

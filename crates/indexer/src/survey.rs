@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use seamline_model::Language;
 use seamline_store::{Coverage, Report, Snapshot, Stamp};
-use seamline_workspace::{Caches, FileEntry, FileKind, Layout, Scan, Workspace};
+use seamline_workspace::{Caches, Difference, FileEntry, FileKind, Layout, Scan, Workspace};
 
 use crate::Options;
 use crate::environment::Environment;
@@ -27,6 +27,8 @@ pub(crate) struct Tree {
     time: ScanTime,
     /// With a watcher, the starts of the only paths at which the index can differ from `scan`.
     focus: Option<Vec<String>>,
+    /// Whether those are all source files, in folders that were there. Then no other file needs a look.
+    has_only_source_edits: bool,
 }
 
 impl Tree {
@@ -34,13 +36,15 @@ impl Tree {
     pub(crate) fn scan(workspace: Workspace, scip: Arc<Imported>, indexed: Option<Scan>, touched: &[String]) -> Self {
         let time = ScanTime::now();
         let Some(mut scan) = indexed else {
-            return Self { scan: workspace.scan(), workspace, scip, time, focus: None };
+            return Self { scan: workspace.scan(), workspace, scip, time, focus: None, has_only_source_edits: false };
         };
-        let differing = workspace.rescan(&mut scan, touched).files;
+        let Difference { files: differing, is_in_folders } = workspace.rescan(&mut scan, touched);
         // One touched file, such as a `.gitignore`, can bring in or leave out others.
         let is_confined = touched.len() <= MAX_FOCUS && differing.iter().all(|path| is_under_any(path, touched));
         let focus = is_confined.then(|| touched.to_vec());
-        Self { workspace, scan, scip, time, focus }
+        let is_source = |path: &String| scan.file(path).is_some_and(|file| !is_input(file));
+        let has_only_source_edits = is_confined && !is_in_folders && touched.iter().chain(&differing).all(is_source);
+        Self { workspace, scan, scip, time, focus, has_only_source_edits }
     }
 
     /// Absent for a file that is not indexed.
@@ -95,9 +99,11 @@ impl Survey {
     pub(crate) fn take(tree: &Tree, base: Option<&Base<'_>>, caches: &Caches, options: &Options<'_>) -> Result<Self> {
         let nothing = State::default();
         let old = base.map_or(&nothing, |base| &base.state);
-        let layout_fingerprint = tree.scan.layout_fingerprint();
+        let is_settled = base.is_some() && tree.has_only_source_edits;
+        let layout_fingerprint = if is_settled { old.layout_fingerprint } else { tree.scan.layout_fingerprint() };
         let is_derived = base.is_some() && layout_fingerprint == old.layout_fingerprint;
-        let kept = is_derived.then(|| read_inputs(tree, &old.environment.layout, old, options));
+        let reread = || read_inputs(tree, &old.environment.layout, old, options);
+        let kept = is_derived.then(|| if is_settled { old.inputs.clone() } else { reread() });
         let kept = kept.filter(|inputs| changed_inputs(&old.inputs, inputs).is_empty());
         let (environment, inputs) = match kept {
             Some(inputs) if old.environment.libraries.is_current(caches) => (old.environment.clone(), inputs),
@@ -236,13 +242,17 @@ fn changed(tree: &Tree, file: &FileEntry) -> Option<Changed> {
     Some(Changed { path: file.path.clone(), language, stamp: tree.time.stamp(file.stamp), is_edited: true })
 }
 
-fn read_inputs(tree: &Tree, layout: &Layout, old: &State, options: &Options<'_>) -> BTreeMap<String, Input> {
-    let is_input = |file: &&FileEntry| match file.kind {
+/// Whether it shapes the index, and so the layout may rest on it.
+fn is_input(file: &FileEntry) -> bool {
+    match file.kind {
         FileKind::Java => file.path.ends_with("module-info.java"),
         FileKind::Yaml => seamline_frameworks::Overrides::FILES.contains(&&*file.path),
         FileKind::OtherSource(_) => false,
         kind => language(kind).is_none(),
-    };
+    }
+}
+
+fn read_inputs(tree: &Tree, layout: &Layout, old: &State, options: &Options<'_>) -> BTreeMap<String, Input> {
     let read = |file: &FileEntry| {
         let stamp = tree.time.stamp(file.stamp);
         let known = old.inputs.get(&file.path).filter(|known| is_untouched(known.stamp, stamp));
@@ -251,7 +261,7 @@ fn read_inputs(tree: &Tree, layout: &Layout, old: &State, options: &Options<'_>)
             Input { stamp: source.settle(stamp), hash: source.hash }
         })
     };
-    tree.scan.files.iter().filter(is_input).map(|file| (file.path.clone(), read(file))).collect()
+    tree.scan.files.iter().filter(|file| is_input(file)).map(|file| (file.path.clone(), read(file))).collect()
 }
 
 fn changed_inputs(old: &BTreeMap<String, Input>, new: &BTreeMap<String, Input>) -> BTreeSet<String> {

@@ -50,8 +50,8 @@ pub struct SourceUnit {
 
 /// The project's declarations, which need not all be in memory.
 pub trait Sources: Sync {
-    /// The files, of any scope and in any order, that have this among their `Unit::type_keys`.
-    fn declaring(&self, type_key: Key) -> Vec<Arc<SourceUnit>>;
+    /// The files, in any order, that have this among their `Unit::type_keys`. Those outside `scopes` may be left out.
+    fn declaring(&self, type_key: Key, scopes: &[ScopeId]) -> Vec<Arc<SourceUnit>>;
 }
 
 /// What binding one file gives.

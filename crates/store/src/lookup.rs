@@ -19,6 +19,13 @@ impl Snapshot {
 
     /// The project's nodes come first, then each library symbol once.
     pub fn nodes(&self, select: Select<'_>) -> Result<Vec<Stored<Node>>> {
+        match select {
+            Select::Name(_) => self.catalog.named.get_or(Topic::Nodes(select).key(), || self.read_nodes(select)),
+            _ => self.read_nodes(select),
+        }
+    }
+
+    fn read_nodes(&self, select: Select<'_>) -> Result<Vec<Stored<Node>>> {
         let (mut nodes, mut library_nodes, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         for row in self.rows_about([Topic::Nodes(select)])? {
             let file = self.load(&row)?;

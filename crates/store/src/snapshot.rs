@@ -38,9 +38,10 @@ pub(crate) struct Catalog {
     rows: Mutex<FxHashMap<FileId, FileRow>>,
     postings: Recent<Key, FileId>,
     memos: Memos,
-    /// These three keep decoded files alive, so they are emptied when one has to make room.
+    /// These four keep decoded files alive, so they are emptied when one has to make room.
     caches: Memos,
     pub(crate) nodes: Recent<NodeId, Stored<Node>>,
+    pub(crate) named: Recent<Key, Stored<Node>>,
     /// With a bit for each kind of edge.
     pub(crate) edges: Recent<(NodeId, Direction, u64), Stored<Edge>>,
 }
@@ -49,13 +50,14 @@ type Memos = Mutex<Vec<Arc<dyn Any + Send + Sync>>>;
 
 impl Catalog {
     fn new(serial: Option<Serial>, generation: Generation, layout: Layout) -> Arc<Self> {
-        let (rows, postings, memos, caches, nodes, edges) = Default::default();
-        Arc::new(Self { serial, generation, layout, rows, postings, memos, caches, nodes, edges })
+        let (rows, postings, memos, caches, nodes, named, edges) = Default::default();
+        Arc::new(Self { serial, generation, layout, rows, postings, memos, caches, nodes, named, edges })
     }
 
     fn release_files(&self) {
         guard(&self.caches).clear();
         self.nodes.clear();
+        self.named.clear();
         self.edges.clear();
     }
 }

@@ -16,7 +16,7 @@ const SINK: &str = "class Out { static native void send(Object... values); stati
 struct Units(Vec<Arc<SourceUnit>>);
 
 impl Sources for Units {
-    fn declaring(&self, type_key: Key) -> Vec<Arc<SourceUnit>> {
+    fn declaring(&self, type_key: Key, _: &[ScopeId]) -> Vec<Arc<SourceUnit>> {
         self.0.iter().filter(|source| source.unit.type_keys().any(|key| key == type_key)).cloned().collect()
     }
 }

@@ -11,7 +11,7 @@ use seamline_model::{FileGraph, Key, Node, NodeId, Symbol};
 struct Units(Vec<Arc<SourceUnit>>);
 
 impl Sources for Units {
-    fn declaring(&self, type_key: Key) -> Vec<Arc<SourceUnit>> {
+    fn declaring(&self, type_key: Key, _: &[ScopeId]) -> Vec<Arc<SourceUnit>> {
         self.0.iter().filter(|source| source.unit.type_keys().any(|key| key == type_key)).cloned().collect()
     }
 }

@@ -133,14 +133,15 @@ impl World<'_> {
 
     /// The classes of a package that hold a top-level function or property of this name.
     fn facades(&self, scope: ScopeId, package: Key, name: &str) -> Vec<ClassId> {
-        let sees = &self.scope(scope).scope.sees;
+        let declaring = &self.scope(scope).declaring;
         let mut found = Vec::new();
         for key in [name, &getter_name(name)].map(|name| member_key(package, Key::of(name))) {
-            let units = self.units_declaring(key);
-            let visible = units.iter().filter_map(|unit| Some((sees.iter().position(|it| *it == unit.scope)?, unit)));
-            let mut visible: Vec<_> = visible.collect();
-            visible.sort_by_key(|(distance, unit)| (*distance, &unit.path));
-            let own = visible.into_iter().filter_map(|(_, unit)| self.file(unit).types().last().copied());
+            let known = declaring.read().get(&key).cloned();
+            let units = known.unwrap_or_else(|| {
+                let units = self.units_declaring(scope, key).into();
+                declaring.write().entry(key).or_insert(units).clone()
+            });
+            let own = units.iter().filter_map(|unit| self.file(unit).types().last().copied());
             for class in own.chain(prelude::facades(key).iter().filter_map(|key| self.top_level(scope, *key))) {
                 if found.iter().all(|other: &ClassId| other.slot != class.slot) {
                     found.push(class);

@@ -42,19 +42,20 @@ pub struct World<'s> {
     /// Serves a file whose scope was not given.
     lone_scope: ScopeClasses,
     classes: boxcar::Vec<Class>,
-    declaring: RwLock<FxHashMap<Key, Arc<[Arc<SourceUnit>]>>>,
     files: Mutex<FxHashMap<String, Arc<SourceFile>>>,
 }
 
 struct ScopeClasses {
     scope: Scope,
     found: RwLock<FxHashMap<Key, Option<ClassId>>>,
+    /// By the key of a top-level member of Kotlin.
+    declaring: RwLock<FxHashMap<Key, Arc<[Arc<SourceUnit>]>>>,
     object: OnceLock<ClassId>,
 }
 
 impl From<Scope> for ScopeClasses {
     fn from(scope: Scope) -> Self {
-        Self { scope, found: RwLock::default(), object: OnceLock::new() }
+        Self { scope, found: RwLock::default(), declaring: RwLock::default(), object: OnceLock::new() }
     }
 }
 
@@ -73,7 +74,6 @@ impl<'s> World<'s> {
             scopes: scopes.into_iter().map(ScopeClasses::from).collect(),
             lone_scope: Scope { sees: Vec::new(), classpath: Classpath::builtin() }.into(),
             classes: boxcar::Vec::new(),
-            declaring: RwLock::default(),
             files: Mutex::default(),
         }
     }
@@ -120,21 +120,18 @@ impl<'s> World<'s> {
         })
     }
 
-    fn units_declaring(&self, key: Key) -> Arc<[Arc<SourceUnit>]> {
-        let known = self.declaring.read().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let units: Arc<[_]> = self.sources.declaring(key).into();
-            self.declaring.write().insert(key, units.clone());
-            units
-        })
+    /// Those that the scope sees, the nearest first.
+    fn units_declaring(&self, scope: ScopeId, key: Key) -> Vec<Arc<SourceUnit>> {
+        let sees = &self.scope(scope).scope.sees;
+        let distance = |unit: &SourceUnit| sees.iter().position(|seen| *seen == unit.scope);
+        let mut units = self.sources.declaring(key, sees);
+        units.retain(|unit| distance(unit).is_some());
+        units.sort_by(|a, b| (distance(a), &a.path).cmp(&(distance(b), &b.path)));
+        units
     }
 
     fn source_class(&self, scope: ScopeId, key: Key) -> Option<ClassId> {
-        let units = self.units_declaring(key);
-        let sees = &self.scope(scope).scope.sees;
-        let visible = units.iter().filter_map(|unit| Some((sees.iter().position(|seen| *seen == unit.scope)?, unit)));
-        let (_, nearest) = visible.min_by_key(|(distance, unit)| (*distance, &unit.path))?;
-        self.file(nearest).types().iter().copied().find(|class| class.key == key)
+        self.file(self.units_declaring(scope, key).first()?).types().iter().copied().find(|class| class.key == key)
     }
 
     /// The file's classes are made on the first call.
