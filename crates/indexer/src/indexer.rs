@@ -105,7 +105,7 @@ impl Indexer {
         let base = Base::load(snapshot)?;
         let tree = Tree::scan(self.workspace()?, self.imported(), None, &[]);
         let options = Options { touched, ..Options::default() };
-        Ok(Survey::take(&tree, base.as_ref(), &self.caches, &options)?.into_changed_paths())
+        Survey::take(&tree, base.as_ref(), &self.caches, &options)?.into_changed_paths(base.as_ref())
     }
 
     /// Whether `snapshot` answers for the tree as it is. Writes nothing.

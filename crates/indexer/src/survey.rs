@@ -220,14 +220,21 @@ impl Survey {
     }
 
     /// What the user changed, sorted. Where that was outside the tree, as a jar is, the files that it affects.
-    pub(crate) fn into_changed_paths(self) -> Vec<String> {
+    pub(crate) fn into_changed_paths(self, base: Option<&Base<'_>>) -> Result<Vec<String>> {
+        // These have no stamps in the index, but answers name them as gaps.
+        let unread = |report: &Report| -> BTreeSet<String> {
+            let unreached = report.unreached.iter().map(|it| it.entry.path.clone());
+            report.unindexed_languages.iter().map(|it| it.path.clone()).chain(unreached).collect()
+        };
+        let old = base.map(|base| base.snapshot.report()).transpose()?.unwrap_or_default();
         let (edited, affected): (Vec<_>, Vec<_>) = self.changed.into_iter().partition(|file| file.is_edited);
         let mut paths = self.changed_inputs;
+        paths.extend(&unread(&old) ^ &unread(&self.report));
         paths.extend(edited.into_iter().map(|file| file.path).chain(self.removed));
         if paths.is_empty() {
             paths.extend(affected.into_iter().map(|file| file.path));
         }
-        paths.into_iter().collect()
+        Ok(paths.into_iter().collect())
     }
 }
 

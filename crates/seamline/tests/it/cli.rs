@@ -76,6 +76,10 @@ fn status_lists_what_was_not_read_and_what_has_changed() {
     assert_eq!(strings(&status["unread"], "/file"), ["src/Blob.java", "src/Broken.java"]);
     assert_eq!((&status["fresh"], &status["counts"]["files"]), (&json!(true), &json!(4)));
 
+    project.write("tool.rs", "fn main() {}");
+    assert_eq!(strings(&json_of(&project, &["status"])["gaps"], "/file"), ["tool.rs"]);
+    fs::remove_file(project.root().join("tool.rs")).unwrap();
+
     fs::remove_file(project.root().join("src/Timer.java")).unwrap();
     let status = json_of(&project, &["status"]);
     assert_eq!((&status["outcome"], strings(&status["gaps"], "/file")), (&json!("stale"), vec!["src/Timer.java"]));

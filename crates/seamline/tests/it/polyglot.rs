@@ -137,3 +137,26 @@ fn a_request_whose_url_or_library_is_lost_is_a_gap() {
     assert_eq!(strings(&reply["results"], "/client_kind"), ["axios"]);
     assert!(strings(&reply["gaps"], "/reason").contains(&"an unresolved call with a `url` is not followed"), "{reply}");
 }
+
+#[test]
+fn a_helper_among_the_tests_is_not_run() {
+    let project = Project::new(
+        "
+//- package.json
+{}
+//- src/cart.ts
+export function total() { return 1; }
+//- test/helpers/carts.ts
+import { total } from '../../src/cart';
+export function filled() { return total(); }
+//- test/setup.ts
+import { total } from '../src/cart';
+total();
+//- test/cart.ts
+import { filled } from './helpers/carts';
+filled();
+",
+    );
+    let plan = project.call("get_edit_plan", &json!({"symbols": ["total"]}));
+    assert_eq!(plan["test_commands"], json!(["npm test -- ./test/cart.ts"]));
+}

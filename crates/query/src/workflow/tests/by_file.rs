@@ -85,8 +85,20 @@ fn is_run(file: &FileEntry) -> bool {
     match file.language {
         Language::Go => name.ends_with("_test.go"),
         Language::Python => name.starts_with("test") || name.ends_with("_test.py"),
-        _ => [".test.", ".spec.", "-spec."].iter().any(|mark| name.contains(mark)) || file.path.contains("test"),
+        _ => [".test.", ".spec.", "-spec."].iter().any(|mark| name.contains(mark)) || is_run_by_folder(&file.path),
     }
+}
+
+/// Jest and Mocha run what lies in these folders, whatever its name, unless a project sets its helpers apart.
+fn is_run_by_folder(path: &str) -> bool {
+    const FOLDERS: [&str; 3] = ["__tests__", "test", "tests"];
+    const HELPERS: [&str; 7] = ["fixture", "helper", "lib", "mock", "setup", "support", "util"];
+    let is_helper = |part: &str| {
+        let stem = part.split('.').next().unwrap_or_default().trim_matches('_').trim_start_matches("test-");
+        HELPERS.contains(&stem.trim_end_matches('s'))
+    };
+    let mut below = path.split('/').skip_while(|part| !FOLDERS.contains(part)).peekable();
+    below.peek().is_some() && !below.any(is_helper)
 }
 
 /// One line for each module and runner.
