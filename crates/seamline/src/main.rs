@@ -18,6 +18,7 @@ mod snapshots;
 mod tool_commands;
 mod ui;
 mod usage;
+mod vectors;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

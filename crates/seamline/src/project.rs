@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use seamline_corpus::Shelf;
@@ -20,7 +20,7 @@ use seamline_watch::{Delay, Method, Request, Watcher};
 use seamline_workspace::{FileKind, Root, RootError, ToolDefault, Workspace};
 
 use crate::progress::{self, Bar};
-use crate::{snapshots, usage};
+use crate::{snapshots, usage, vectors};
 
 /// How long a call over MCP waits for the index before it answers from what there is.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -117,7 +117,7 @@ impl Project {
         let patience = watcher.as_ref().map(|_| VECTOR_PATIENCE);
         let lane = indexer.as_ref().ok().map(|indexer| Arc::new(Lane::new(indexer.store().clone(), patience)));
         if let (Ok(indexer), Some(lane), Some(_)) = (&indexer, &lane, &watcher) {
-            prepare_vectors(Arc::downgrade(indexer), lane.clone());
+            vectors::prepare(Arc::downgrade(indexer), lane.clone());
         }
         Self {
             lane,
@@ -328,19 +328,6 @@ impl Host for Project {
             None => self.indexer.as_ref().ok()?.source(snapshot, file),
         }
     }
-}
-
-/// Makes the vectors in the background, once there is a graph. Whatever this leaves undone, a search does itself.
-fn prepare_vectors(indexer: Weak<Indexer>, lane: Arc<Lane>) {
-    let prepare = move || {
-        while let Some(indexer) = indexer.upgrade().filter(|_| Lane::has_model()) {
-            if let Ok(snapshot) = indexer.store().snapshot() {
-                return drop(lane.prepare(&snapshot, &|file| indexer.source(&snapshot, file)));
-            }
-            std::thread::sleep(Duration::from_millis(200));
-        }
-    };
-    let _ = std::thread::Builder::new().spawn(prepare);
 }
 
 fn watched_view(watcher: &Watcher, request: Request) -> Result<View, Failure> {

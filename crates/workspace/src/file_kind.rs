@@ -7,7 +7,7 @@ pub(crate) const MODULE_INFO: &str = "module-info.java";
 /// In rising order of precedence.
 pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 
-/// Languages that are counted, but not read.
+/// The languages besides Java. The indexer decides which of them it reads, and counts the rest.
 const OTHER_LANGUAGES: &[(&str, &[&str])] = &[
     ("C", &["c", "h"]),
     ("C#", &["cs"]),
@@ -44,7 +44,7 @@ pub enum FileKind {
     Ignore,
     /// The root's `seamline.toml`.
     Config,
-    /// Source code in the named language, which is not read.
+    /// Source code in the named language, which is not Java.
     OtherSource(&'static str),
 }
 
