@@ -28,10 +28,11 @@ pub(crate) fn label(kind: NodeKind) -> &'static str {
     }
 }
 
-/// The labels of a relationship's two ends.
-pub(crate) fn ends(kind: EdgeKind) -> [NodeKind; 2] {
+/// The labels that each of a relationship's two ends can have.
+pub(crate) fn ends(kind: EdgeKind) -> [Vec<NodeKind>; 2] {
     let (from, to) = EdgeKey::Stored(kind).ends();
-    [from.kind(), to.kind()]
+    let gateway_rule = (kind == EdgeKind::DeclaresClient).then_some(NodeKind::Route);
+    [[from.kind()].into_iter().chain(gateway_rule).collect(), vec![to.kind()]]
 }
 
 /// Splits edges, sorted so that those of one kind between the same nodes are neighbours, into relationships. All

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::project::Project;
+use crate::project::{Project, strings};
 
 #[test]
 fn a_browsers_path_resolves_to_the_route_behind_the_gateway() {
@@ -20,6 +20,14 @@ fn a_browsers_path_resolves_to_the_route_behind_the_gateway() {
         let reply = project.call("resolve", &json!({ "identifier": path, "hint_kind": "route" }));
         assert_eq!(reply["node"]["fqn"].as_str(), route, "{path}: {reply}");
     }
+}
+
+#[test]
+fn cypher_goes_from_a_rule_to_its_client() {
+    let project = Project::new(include_str!("../cases/seams/gateway-rules.case"));
+    let cypher = "MATCH (:Route)-[:DECLARES_CLIENT]->()-[:HTTP_CALLS]->(r) RETURN r.fqn AS fqn";
+    let reply = project.call("graph_cypher", &json!({ "cypher": cypher }));
+    assert!(strings(&reply["results"], "/fqn").contains(&"POST /loans/{id}"), "{reply}");
 }
 
 #[test]

@@ -31,7 +31,7 @@ const TYPES: [(&str, &str, &str); 6] = [
         RETURNS_TYPE TYPE_OF WRITES_FIELD",
     ),
     ("Symbol", "Route", "EXPOSES"),
-    ("Symbol", "Client", "DECLARES_CLIENT"),
+    ("Symbol Route", "Client", "DECLARES_CLIENT"),
     ("Symbol", "Producer", "DECLARES_PRODUCER"),
     ("Client", "Route", "HTTP_CALLS"),
     ("Producer", "Route", "ASYNC_CALLS"),
@@ -62,23 +62,29 @@ impl Tables {
     /// Writes the CSV files, and gives the statements that load them.
     pub(super) fn load(&self, folder: &Path) -> Result<Vec<String>> {
         let mut statements = Vec::new();
-        let mut add = |create: String, name: &str, rows: &[Value], columns: &str| {
-            let file = folder.join(format!("{name}.csv"));
+        let copy = |name: &str, rows: &[Value], columns: &str, ends: Option<(&str, &str)>| -> Result<_> {
+            let file = folder.join(format!("{name}-{}.csv", ends.unwrap_or_default().0));
+            fs::write(&file, csv(rows, columns))?;
             let path = json!(file.to_string_lossy().replace('\\', "/"));
+            let ends = ends.map(|(from, to)| format!(", from='{from}', to='{to}'")).unwrap_or_default();
             let options = r#"header=false, auto_detect=false, parallel=false, escape='"'"#;
-            statements.push(create);
-            statements.extend((!rows.is_empty()).then(|| format!("COPY {name} FROM {path} ({options})")));
-            fs::write(&file, csv(rows, columns))
+            Ok((!rows.is_empty()).then(|| format!("COPY {name} FROM {path} ({options}{ends})")))
         };
         for (label, own) in LABELS {
             let columns = format!("{EVERY_NODE}, {own}");
-            let create = format!("CREATE NODE TABLE {label}({}, PRIMARY KEY(id))", declared(&columns));
-            add(create, label, self.rows(&label.to_lowercase()), &columns)?;
+            statements.push(format!("CREATE NODE TABLE {label}({}, PRIMARY KEY(id))", declared(&columns)));
+            statements.extend(copy(label, self.rows(&label.to_lowercase()), &columns, None)?);
         }
-        for (from, to, kinds) in TYPES {
+        for (sources, to, kinds) in TYPES {
+            let pairs = sources.split(' ').map(|from| format!("FROM {from} TO {to}")).collect::<Vec<_>>().join(", ");
             for kind in kinds.split(' ') {
-                let create = format!("CREATE REL TABLE {kind}(FROM {from} TO {to}, {})", declared(EVERY_RELATIONSHIP));
-                add(create, kind, self.rows(kind), &format!("from, to, {EVERY_RELATIONSHIP}"))?;
+                statements.push(format!("CREATE REL TABLE {kind}({pairs}, {})", declared(EVERY_RELATIONSHIP)));
+                for from in sources.split(' ') {
+                    // An id starts with its label, or a part of that.
+                    let starts_there = |row: &&Value| text(&row["from"]).starts_with(&from[..3].to_lowercase());
+                    let rows: Vec<_> = self.rows(kind).iter().filter(starts_there).cloned().collect();
+                    statements.extend(copy(kind, &rows, &format!("from, to, {EVERY_RELATIONSHIP}"), Some((from, to)))?);
+                }
             }
         }
         Ok(statements)

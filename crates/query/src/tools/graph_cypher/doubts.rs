@@ -88,10 +88,10 @@ pub(super) fn note(source: &Source, is_empty: bool, notes: &mut Notes) -> Result
 fn of_types(source: &Source, types: Set) -> Result<Vec<Doubt>> {
     let (graph, kinds) = (source.graph, kinds_in::<EdgeKind>(types));
     let mut doubts = Vec::new();
-    for label in kinds.clone().flat_map(ends).collect::<FxHashSet<_>>() {
+    for label in kinds.clone().flat_map(ends).flatten().collect::<FxHashSet<_>>() {
         doubts.extend(gaps::of_listing(graph, label, None)?);
     }
-    if kinds.clone().any(|kind| ends(kind) == [NodeKind::Symbol; 2] && kind != EdgeKind::Declares) {
+    if kinds.clone().any(|kind| ends(kind) == [[NodeKind::Symbol]; 2] && kind != EdgeKind::Declares) {
         doubts.extend(gaps::unread_code(graph)?.map(Doubt::unread));
     }
     for kind in kinds {

@@ -13,7 +13,7 @@ use crate::text::joined;
 
 pub(super) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let relationship_type = |&kind: &EdgeKind| {
-        let [from, to] = ends(kind).map(|end| 1 << end as u8);
+        let [from, to] = ends(kind).map(|kinds| kinds.iter().fold(0, |set, &kind| set | 1 << kind as u8));
         RelationshipType { name: kind.into(), alias: (kind == EdgeKind::Declares).then_some(CONTAINS), from, to }
     };
     let node_properties = NODE_PROPERTIES.iter().map(|it| Property {
@@ -43,7 +43,7 @@ pub(crate) fn vocabulary() -> [(&'static str, Vec<String>); 2] {
     let nodes =
         NodeKind::VARIANTS.iter().map(|&kind| format!("(:{}{})", label(kind), listed(NODE_PROPERTIES, Some(kind))));
     let relationships = EdgeKind::VARIANTS.iter().map(|&kind| {
-        let [from, to] = ends(kind).map(label);
+        let [from, to] = ends(kind).map(|kinds| joined(kinds.into_iter().map(label), "|"));
         let alias = if kind == EdgeKind::Declares { format!("|{CONTAINS}") } else { String::new() };
         format!("(:{from})-[:{kind}{alias}{}]->(:{to})", listed(RELATIONSHIP_PROPERTIES, Some(kind)))
     });

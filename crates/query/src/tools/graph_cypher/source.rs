@@ -176,7 +176,7 @@ impl cypher::Graph for Source<'_> {
 static TYPES_AT: LazyLock<Vec<[Set; 2]>> = LazyLock::new(|| {
     let at = |label: NodeKind, direction| {
         let end = usize::from(direction == Direction::In);
-        let kinds = EdgeKind::VARIANTS.iter().filter(|&&kind| ends(kind)[end] == label);
+        let kinds = EdgeKind::VARIANTS.iter().filter(|&&kind| ends(kind)[end].contains(&label));
         kinds.fold(0, |types, &kind| types | 1 << kind as u8)
     };
     NodeKind::VARIANTS.iter().map(|&label| [at(label, Direction::In), at(label, Direction::Out)]).collect()

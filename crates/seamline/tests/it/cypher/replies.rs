@@ -93,7 +93,7 @@ fn describe_api_gives_the_schema() {
         (:Symbol)-[:IMPLEMENTS]->(:Symbol)
         (:Symbol)-[:INJECTS {mechanism, annotation, field_or_param, beans: list}]->(:Symbol)
         (:Symbol)-[:DECLARES|CONTAINS]->(:Symbol)
-        (:Symbol)-[:DECLARES_CLIENT {confidence: float, strategy}]->(:Client)
+        (:Symbol|Route)-[:DECLARES_CLIENT {confidence: float, strategy}]->(:Client)
         (:Symbol)-[:DECLARES_PRODUCER {confidence: float, strategy}]->(:Producer)
         (:Symbol)-[:OVERRIDES]->(:Symbol)
         (:Symbol)-[:CALLS {count: integer, confidence: float, strategy, receiver_types: list}]->(:Symbol)
