@@ -96,7 +96,7 @@ function editedShop() {
 
 test("the official SDK as a client", { timeout: 120_000 }, async (context) => {
   const root = editedShop();
-  const corpus = ["--corpus", join(root, ".corpus")];
+  const corpus = ["--corpus", join(SEAMLINE_INDEX_DIR, "corpus")];
   const args = ["serve", "--tools", "all", "--root", root, ...corpus];
   const env = { SEAMLINE_INDEX_DIR, SEAMLINE_LSP_GO, SEAMLINE_DEPS: "none" };
   execFileSync(command, ["index", "--commit", "HEAD", "--root", root], { env: { ...process.env, ...env } });
